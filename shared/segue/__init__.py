@@ -1,0 +1,1 @@
+"""Segue learns how tastes move. Other services start from `segue.client`."""

@@ -1,0 +1,1 @@
+"""Every message that crosses Kafka, and the topics that carry them."""

@@ -1,0 +1,89 @@
+"""What Segue answers."""
+
+from datetime import datetime
+from typing import Literal
+
+from segue.contracts.fields import Message
+
+
+class Success(Message):
+    ok: Literal[True] = True
+
+
+class Problem(Message):
+    code: str
+    message: str
+
+
+class Failure(Message):
+    ok: Literal[False] = False
+    error: Problem
+
+
+class Item(Message):
+    artist: str
+    track: str
+    score: float
+    reason: str
+
+
+class Heading(Message):
+    """Where listeners with a similar taste went, and whether the list follows them."""
+
+    followed: bool
+    transitions: int
+    coherence: float | None
+    origin: list[str]
+    destination: list[str]
+    summary: str
+
+
+class Recommendations(Success):
+    model: str
+    strategy: str
+    heading: Heading
+    items: list[Item]
+    note: str | None = None
+
+
+class Week(Message):
+    start: datetime
+    plays: int
+    centroid: list[float] | None
+    deviation: float | None
+    near: str | None
+
+
+class Transition(Message):
+    start: list[float]
+    end: list[float]
+    ratio: float
+    began: datetime
+    ended: datetime
+    origin: list[str]
+    destination: list[str]
+
+
+class History(Success):
+    user: str
+    model: str | None
+    listens: int
+    weeks: list[Week]
+    transition: Transition | None
+
+
+class ModelCard(Message):
+    """What a model was learned from."""
+
+    now: datetime
+    listeners: int
+    plays: int
+    mapped_share: float
+    tracks: int
+    artists: int
+    dimensions: int
+
+
+class Trained(Success):
+    model: str | None
+    card: ModelCard | None

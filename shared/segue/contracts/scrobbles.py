@@ -1,0 +1,95 @@
+"""A scrobble, and the rules for one record of the scrobbles topic."""
+
+from typing import Annotated, NamedTuple, Self
+
+from pydantic import Field, TypeAdapter, ValidationError
+from pydantic_core import from_json, to_json
+
+from segue.contracts.fields import Message, Name, OrNone, UnixTime, explain, reason_for
+
+MAX_SCROBBLES_A_RECORD = 1000
+MAX_BYTES_A_SCROBBLE = 10_240
+# Kafka's default limit, less room for the record's envelope.
+MAX_RECORD_BYTES = 1_000_000
+CLOCK_TOLERANCE = 3600
+
+
+class Scrobble(Message):
+    user: Name
+    listened_at: UnixTime
+    artist: Name
+    track: Name
+    album: Annotated[Name | None, OrNone] = None
+    duration: Annotated[float | None, Field(gt=0, le=1e7), OrNone] = None
+    artist_mbid: Annotated[Name | None, OrNone] = None
+    track_mbid: Annotated[Name | None, OrNone] = None
+    track_id: Annotated[Name | None, OrNone] = None
+    skipped: Annotated[bool | None, OrNone] = None
+
+
+class Rejection(NamedTuple):
+    reason: str
+    detail: str
+    value: bytes
+
+    @classmethod
+    def of(cls, error: ValidationError, value: bytes) -> Self:
+        return cls(reason_for(error), explain(error), value)
+
+
+_parse_one = TypeAdapter(Scrobble).validator.validate_json
+_parse_many = TypeAdapter(
+    Annotated[
+        list[Scrobble], Field(min_length=1, max_length=MAX_SCROBBLES_A_RECORD, fail_fast=True)
+    ]
+).validator.validate_json
+
+
+def parse_scrobbles(value: bytes, now: int) -> tuple[list[Scrobble], list[Rejection]]:
+    """Splits a record into its good scrobbles and the rest. Never raises.
+
+    `now` is when the broker took the record, so that a replay gives the same verdict.
+    """
+    try:
+        scrobbles = _parse_many(value) if value[:1] == b"[" else [_parse_one(value)]
+    except ValidationError:
+        return _sort_out(value, now)
+    if len(value) > MAX_BYTES_A_SCROBBLE * len(scrobbles):
+        return _sort_out(value, now)
+    for scrobble in scrobbles:
+        if scrobble.listened_at > now + CLOCK_TOLERANCE:
+            return _sort_out(value, now)
+    return scrobbles, []
+
+
+def check_scrobble(value: bytes, now: int) -> Scrobble | Rejection:
+    """One JSON object, as a scrobble or with the reason why it is none."""
+    if len(value) > MAX_BYTES_A_SCROBBLE:
+        detail = f"a scrobble of {len(value):,} bytes; the limit is {MAX_BYTES_A_SCROBBLE:,}"
+        return Rejection("too_large", detail, value)
+    try:
+        scrobble: Scrobble = _parse_one(value)
+    except ValidationError as error:
+        return Rejection.of(error, value)
+    if scrobble.listened_at > now + CLOCK_TOLERANCE:
+        return Rejection("future", "listened_at: lies in the future", value)
+    return scrobble
+
+
+def _sort_out(value: bytes, now: int) -> tuple[list[Scrobble], list[Rejection]]:
+    """The slow way, for a record with a fault: each scrobble is judged alone."""
+    try:
+        parsed = from_json(value)
+    except ValueError as error:
+        return [], [Rejection("malformed_json", str(error), value)]
+    parts = [value]
+    if isinstance(parsed, list):
+        if len(parsed) > MAX_SCROBBLES_A_RECORD:
+            detail = f"{len(parsed):,} scrobbles; the limit is {MAX_SCROBBLES_A_RECORD:,} a record"
+            return [], [Rejection("too_large", detail, value)]
+        parts = [to_json(part) for part in parsed]
+    verdicts = [check_scrobble(part, now) for part in parts]
+    return (
+        [verdict for verdict in verdicts if isinstance(verdict, Scrobble)],
+        [verdict for verdict in verdicts if isinstance(verdict, Rejection)],
+    )

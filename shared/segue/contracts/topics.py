@@ -1,0 +1,44 @@
+"""The topics and consumer groups of one namespace."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+
+
+class Topic(StrEnum):
+    SCROBBLES = "scrobbles"
+    EDITS = "edits"
+    REQUESTS = "requests"
+    TRAINING = "training"
+    REPLIES = "replies"
+    DEAD_LETTERS = "dead-letters"
+    HISTORY_CHANGED = "history-changed"
+    TRANSITIONS_CHANGED = "transitions-changed"
+    REFINED_VECTORS = "refined-vectors"
+    SNAPSHOTS = "snapshots"
+    MODELS = "models"
+
+
+# What each service's group consumes, in the order in which a change passes through them.
+INPUTS = {
+    "trainer": (Topic.TRAINING,),
+    "centroids": (Topic.SCROBBLES, Topic.EDITS, Topic.MODELS),
+    "transitions": (Topic.HISTORY_CHANGED,),
+    "refiner": (Topic.TRANSITIONS_CHANGED,),
+    "index": (Topic.REFINED_VECTORS,),
+    "recommender": (Topic.REQUESTS,),
+}
+SERVICES = tuple(INPUTS)
+
+
+@dataclass(frozen=True)
+class Namespace:
+    name: str
+
+    def topic(self, topic: Topic) -> str:
+        return f"{self.name}.{topic}"
+
+    def group(self, service: str) -> str:
+        return f"{self.name}.{service}"
+
+    def inputs(self, service: str) -> list[str]:
+        return [self.topic(topic) for topic in INPUTS[service]]
