@@ -1,0 +1,1 @@
+"""Which track a spelling means."""

@@ -1,0 +1,45 @@
+"""Resolved spellings as a table, so that many listens can be interpreted at once."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+
+from segue.arrays import Bools, Ints, Table, find
+from segue.catalogue.resolution import artist_key, track_key
+from segue.catalogue.spellings import Spelling
+
+
+@dataclass(frozen=True, eq=False)
+class Meanings(Table):
+    """For each spelling id, in order, the keys of its track and artist."""
+
+    spelling: Ints
+    track: Ints
+    artist: Ints
+    skipped: Bools
+
+    @classmethod
+    def resolve(cls, spellings: Mapping[int, Spelling]) -> Self:
+        ids = sorted(spellings)
+        said = [spellings[each] for each in ids]
+        return cls(
+            np.array(ids, np.uint64),
+            np.array([track_key(each.artist, each.track) for each in said], np.uint64),
+            np.array([artist_key(each.artist) for each in said], np.uint64),
+            np.array([bool(each.skipped) for each in said], bool),
+        )
+
+    def lacking(self, ids: Ints) -> Ints:
+        return np.unique(ids[find(self.spelling, ids) < 0])
+
+    def union(self, other: Self) -> Self:
+        new = other[find(self.spelling, other.spelling) < 0]
+        places = np.searchsorted(self.spelling, new.spelling)
+        pairs = zip(self.columns().values(), new.columns().values(), strict=True)
+        return type(self)(*(np.insert(mine, places, theirs) for mine, theirs in pairs))
+
+    def of(self, ids: Ints) -> Self:
+        """A row for each id. All of them must be in the table."""
+        return self[np.searchsorted(self.spelling, ids)]

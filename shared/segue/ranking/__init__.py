@@ -1,0 +1,1 @@
+"""From a listener's plays to a list with reasons."""

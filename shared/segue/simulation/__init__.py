@@ -1,0 +1,1 @@
+"""Invented listeners, for the demo and the tests."""

@@ -1,0 +1,1 @@
+"""Kafka, and what every service has around it: retries, metrics and health."""

@@ -1,0 +1,1 @@
+"""The thesis: Reichlin, History-Based Collaborative Filtering (ETH Zurich, 2008)."""

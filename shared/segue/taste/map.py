@@ -1,0 +1,49 @@
+"""The map of music: a point for each track, close to the tracks that are played with it."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Self
+
+import numpy as np
+
+from segue.arrays import Floats, Ints, find
+
+
+@dataclass(frozen=True, eq=False)
+class MusicMap:
+    """Tracks and artists are numbered by their place in the sorted `track_keys`, `artist_keys`."""
+
+    track_keys: Ints
+    coordinates: Floats  # (tracks, dimensions)
+    track_artists: Ints
+    track_listeners: Ints  # how many have played each track
+    titles: list[str]
+    artist_keys: Ints
+    artist_names: list[str]
+
+    @classmethod
+    def blank(cls) -> Self:
+        """The map before there is a model: nothing is on it."""
+        keys, numbers = np.empty(0, np.uint64), np.empty(0, np.int32)
+        return cls(keys, np.empty((0, 1), np.float32), numbers, numbers, [], keys, [])
+
+    @property
+    def dimensions(self) -> int:
+        return int(self.coordinates.shape[1])
+
+    def tracks(self, keys: Ints) -> Ints:
+        """The number of each track, or -1 where the map lacks it."""
+        return find(self.track_keys, keys)
+
+    def artists(self, keys: Ints) -> Ints:
+        """The number of each artist, or -1 where the map lacks them."""
+        return find(self.artist_keys, keys)
+
+    def artist_of(self, track: int) -> str:
+        return self.artist_names[self.track_artists[track]]
+
+    @cached_property
+    def signature_tracks(self) -> Ints:
+        """For each artist, the track with the most listeners."""
+        order = np.lexsort((-self.track_listeners, self.track_artists))
+        return order[np.searchsorted(self.track_artists[order], np.arange(len(self.artist_keys)))]

@@ -1,0 +1,1 @@
+"""Listens in, a whole model out."""
