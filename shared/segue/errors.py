@@ -22,6 +22,11 @@ class UnknownSong(SegueError):
 class NoModel(SegueError):
     code = "no_model"
 
+    def __init__(
+        self, message: str = "There is no model yet. Import some histories, then run `segue train`."
+    ) -> None:
+        super().__init__(message)
+
 
 class OffTheMap(SegueError):
     """The listener is known, but the map holds none of their music."""

@@ -18,6 +18,7 @@ class Instance(BaseModel):
 
     port: int
     redis_password: str
+    servers: list[str]  # those that it runs itself
     kafka_servers: str
     redis_url: str
 
@@ -49,6 +50,11 @@ class Settings(BaseSettings):
     @classmethod
     def _absolute(cls, path: Path) -> Path:
         return path.expanduser().resolve()
+
+    @field_validator("models_url")
+    @classmethod
+    def _absolute_folder(cls, url: str | None) -> str | None:
+        return url if url is None or "://" in url else str(Path(url).expanduser().resolve())
 
     @classmethod
     def load(cls) -> Self:

@@ -8,7 +8,7 @@ from typing import Self
 
 import numpy as np
 
-from segue.arrays import Ints, Table, starts_run
+from segue.arrays import Ints, Table, runs, starts_run
 from segue.catalogue.spellings import Spelling, spelling_id
 from segue.contracts.scrobbles import Scrobble
 
@@ -20,7 +20,7 @@ def listener_id(user: str) -> int:
 
 def listen_identity(time: Ints, name_hash: Ints) -> Ints:
     """What makes a listen the same listen: its second, and the name of what was played."""
-    return time.astype(np.uint64) << 32 | name_hash.astype(np.uint64)
+    return np.asarray(time.astype(np.uint64) << 32 | name_hash.astype(np.uint64))
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,9 +47,10 @@ class Listens(Table):
         np.maximum.reduceat(ordered.appended, starts, out=result.appended)
         return result
 
-    def counted(self) -> Ints:
-        """The listener of each listen in a distinct table, however many spellings it came in."""
-        return self.listener[starts_run(self.listener, self.identity)]
+    def counts(self) -> dict[int, int]:
+        """By listener, of a distinct table. A listen that came in several spellings is one."""
+        listener = self.listener[starts_run(self.listener, self.identity)]
+        return {each: rows.stop - rows.start for each, rows in runs(listener)}
 
 
 @dataclass(frozen=True)

@@ -1,1 +1,1 @@
-"""Redis and model files: the only code that knows a key or a path."""
+"""Redis and model files: the only code that knows a key. docs/storage.md has the format."""

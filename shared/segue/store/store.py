@@ -1,0 +1,34 @@
+"""All of one namespace's stored data."""
+
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from typing import Self
+
+from segue.settings import Settings
+from segue.store.database import Database
+from segue.store.files import ModelFiles
+from segue.store.histories import Histories
+from segue.store.models import Models
+from segue.store.publications import RefinedSets, Snapshots
+from segue.store.spellings import Spellings
+from segue.store.tastes import Tastes
+
+
+class Store:
+    def __init__(self, database: Database, files: ModelFiles) -> None:
+        self.database = database
+        self.files = files
+        self.spellings = Spellings(database)
+        self.histories = Histories(database)
+        self.tastes = Tastes(database, self.histories)
+        self.refined = RefinedSets(database)
+        self.snapshots = Snapshots(database)
+        self.models = Models(database)
+
+    @classmethod
+    @asynccontextmanager
+    async def open(cls, settings: Settings) -> AsyncIterator[Self]:
+        """Raises Unavailable while Redis is down, and SegueError where it is unfit."""
+        async with Database.open(settings) as database:
+            await database.check()
+            yield cls(database, ModelFiles(settings.models))
