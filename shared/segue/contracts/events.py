@@ -1,5 +1,9 @@
 """Records between the services. They name what changed; the state itself is in Redis."""
 
+from typing import Annotated
+
+from pydantic import Field
+
 from segue.contracts.fields import Message
 
 MAX_LISTENERS_A_RECORD = 5000
@@ -7,7 +11,7 @@ MAX_DEAD_LETTER_BYTES = 4096
 
 
 class HistoryChanged(Message):
-    listeners: list[int]
+    listeners: list[Annotated[int, Field(ge=0, lt=2**63)]]
 
 
 class TransitionsChanged(Message):

@@ -21,6 +21,7 @@ class Request(Message):
     # A misspelt option must not be taken for an obeyed one.
     model_config = ConfigDict(extra="forbid")
 
+    type: str
     deadline: AwareDatetime | None = None
 
 
@@ -30,7 +31,7 @@ class Recommend(Request):
     like: list[Name | Song] = Field([], max_length=100)
     count: int = Field(20, ge=1, le=MAX_COUNT, strict=True)
     strategy: Literal["transition"] = "transition"
-    region: RegionVariant = "mean_vector"
+    region: RegionVariant = "mean_end"
 
     @model_validator(mode="after")
     def _has_a_start(self) -> Self:

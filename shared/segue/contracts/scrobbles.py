@@ -1,5 +1,6 @@
 """A scrobble, and the rules for one record of the scrobbles topic."""
 
+from collections.abc import Iterator, Sequence
 from typing import Annotated, NamedTuple, Self
 
 from pydantic import Field, TypeAdapter, ValidationError
@@ -62,7 +63,19 @@ def parse_scrobbles(value: bytes, now: int) -> tuple[list[Scrobble], list[Reject
     return scrobbles, []
 
 
-def check_scrobble(value: bytes, now: int) -> Scrobble | Rejection:
+def to_records(scrobbles: Sequence[Scrobble]) -> Iterator[bytes]:
+    """As few records as the limits allow."""
+    for first in range(0, len(scrobbles), MAX_SCROBBLES_A_RECORD):
+        some = scrobbles[first : first + MAX_SCROBBLES_A_RECORD]
+        value = to_json(list(some), exclude_none=True)
+        if len(value) <= MAX_RECORD_BYTES:
+            yield value
+        else:
+            yield from to_records(some[: len(some) // 2])
+            yield from to_records(some[len(some) // 2 :])
+
+
+def _check_scrobble(value: bytes, now: int) -> Scrobble | Rejection:
     """One JSON object, as a scrobble or with the reason why it is none."""
     if len(value) > MAX_BYTES_A_SCROBBLE:
         detail = f"a scrobble of {len(value):,} bytes; the limit is {MAX_BYTES_A_SCROBBLE:,}"
@@ -88,7 +101,7 @@ def _sort_out(value: bytes, now: int) -> tuple[list[Scrobble], list[Rejection]]:
             detail = f"{len(parsed):,} scrobbles; the limit is {MAX_SCROBBLES_A_RECORD:,} a record"
             return [], [Rejection("too_large", detail, value)]
         parts = [to_json(part) for part in parsed]
-    verdicts = [check_scrobble(part, now) for part in parts]
+    verdicts = [_check_scrobble(part, now) for part in parts]
     return (
         [verdict for verdict in verdicts if isinstance(verdict, Scrobble)],
         [verdict for verdict in verdicts if isinstance(verdict, Rejection)],

@@ -1,7 +1,10 @@
 """The topics and consumer groups of one namespace."""
 
+from collections.abc import Container
 from dataclasses import dataclass
 from enum import StrEnum
+
+from segue.errors import Unavailable
 
 
 class Topic(StrEnum):
@@ -42,3 +45,11 @@ class Namespace:
 
     def inputs(self, service: str) -> list[str]:
         return [self.topic(topic) for topic in INPUTS[service]]
+
+    def check_exists(self, topics: Container[str]) -> None:
+        """For callers: writing to a missing topic could create it with the wrong settings."""
+        if not all(self.topic(topic) in topics for topic in Topic):
+            raise Unavailable(
+                f"Kafka has no topics of the namespace {self.name!r}. Start Segue's services, "
+                "which create them, or check SEGUE_NAMESPACE."
+            )

@@ -1,1 +1,1 @@
-"""Kafka, and what every service has around it: retries, metrics and health."""
+"""Kafka: the batch loop, the Faust set-up, request and reply, metrics."""

@@ -1,0 +1,164 @@
+"""The async client that other Python services use. It needs only the plain install."""
+
+import asyncio
+from collections.abc import AsyncIterator, Iterable, Sequence
+from contextlib import AsyncExitStack, asynccontextmanager
+from datetime import UTC, datetime, timedelta
+from itertools import groupby
+from operator import attrgetter
+from typing import Any, Self, TypeVar
+from uuid import uuid4
+
+from aiokafka import AIOKafkaConsumer, TopicPartition
+from pydantic import ValidationError
+from pydantic_core import from_json, to_json
+
+from segue.contracts.edits import Edit
+from segue.contracts.fields import explain
+from segue.contracts.replies import History, Recommendations, Success, Trained
+from segue.contracts.requests import DEFAULT_DEADLINE, Recommend, Request, ShowHistory, Song, Train
+from segue.contracts.scrobbles import Scrobble, to_records
+from segue.contracts.topics import Namespace, Topic
+from segue.errors import BadRequest, DeadlineExceeded, error_for
+from segue.settings import Settings
+from segue.streams.kafka import kafka_outages, open_consumer, open_producer
+
+S = TypeVar("S", bound=Success)
+
+
+class Client:
+    """Use it as `async with Client() as segue`. One client serves any number of tasks.
+
+    Every call takes `timeout` in seconds, and raises only subclasses of `SegueError`.
+    """
+
+    def __init__(self, settings: Settings | None = None) -> None:
+        settings = settings or Settings.load()
+        self._servers = settings.kafka
+        self._namespace = Namespace(settings.namespace)
+        self._stack = AsyncExitStack()
+        self._waiting: dict[bytes, asyncio.Future[bytes]] = {}
+        self._listening = False
+        self._lock = asyncio.Lock()
+
+    async def __aenter__(self) -> Self:
+        async with AsyncExitStack() as stack, self._within(DEFAULT_DEADLINE, "Kafka"):
+            self._producer = await stack.enter_async_context(open_producer(self._servers))
+            self._cluster = await self._producer.client.fetch_all_metadata()
+            self._namespace.check_exists(self._cluster.topics())
+            self._stack = stack.pop_all()
+        return self
+
+    async def __aexit__(self, *_: object) -> None:
+        await self._stack.aclose()
+        self._listening = False
+
+    async def scrobble(
+        self, scrobbles: Iterable[Scrobble], *, timeout: float = DEFAULT_DEADLINE
+    ) -> None:
+        """Returns once Kafka has them. Sending a listen twice does no harm."""
+        user = attrgetter("user")
+        records = [
+            (name, record)
+            for name, own in groupby(sorted(scrobbles, key=user), user)
+            for record in to_records(list(own))
+        ]
+        await self.send(Topic.SCROBBLES, records, timeout=timeout)
+
+    async def edit(self, edit: Edit, *, timeout: float = DEFAULT_DEADLINE) -> None:
+        """Returns once Kafka has it."""
+        await self.send(Topic.EDITS, [(edit.user, to_json(edit))], timeout=timeout)
+
+    async def recommend(
+        self,
+        user: str | None = None,
+        *,
+        like: Sequence[Song | str] = (),
+        timeout: float = DEFAULT_DEADLINE,
+        **options: Any,
+    ) -> Recommendations:
+        """`options` are the other fields of `Recommend`, such as `count`."""
+        fields = {"user": user, "like": like, **options}
+        return await self._ask(Topic.REQUESTS, Recommend, fields, Recommendations, timeout)
+
+    async def history(self, user: str, *, timeout: float = DEFAULT_DEADLINE) -> History:
+        return await self._ask(Topic.REQUESTS, ShowHistory, {"user": user}, History, timeout)
+
+    async def train(self, *, only_if_due: bool = False, timeout: float = 3600) -> Trained:
+        """Returns once the new model serves."""
+        return await self._ask(
+            Topic.TRAINING, Train, {"only_if_due": only_if_due}, Trained, timeout
+        )
+
+    async def send(
+        self,
+        topic: Topic,
+        records: Iterable[tuple[str, bytes]],
+        *,
+        timeout: float = DEFAULT_DEADLINE,
+    ) -> None:
+        """Publishes keys and values that are already encoded."""
+        name = self._namespace.topic(topic)
+        async with self._within(timeout, "Kafka"):
+            sent = [await self._producer.send(name, value, key.encode()) for key, value in records]
+            await asyncio.gather(*sent)
+
+    async def _ask(
+        self,
+        topic: Topic,
+        kind: type[Request],
+        fields: dict[str, Any],
+        answer: type[S],
+        timeout: float,
+    ) -> S:
+        try:
+            request = kind(deadline=datetime.now(UTC) + timedelta(seconds=timeout), **fields)
+        except ValidationError as error:
+            raise BadRequest(explain(error)) from None
+        correlation = uuid4().hex.encode()
+        headers = [
+            ("reply_to", self._namespace.topic(Topic.REPLIES).encode()),
+            ("correlation_id", correlation),
+        ]
+        self._waiting[correlation] = asyncio.get_running_loop().create_future()
+        try:
+            async with self._within(timeout, "The trainer" if kind is Train else "The recommender"):
+                await self._listen()
+                name = self._namespace.topic(topic)
+                await self._producer.send_and_wait(name, to_json(request), headers=headers)
+                reply = from_json(await self._waiting[correlation])
+        finally:
+            del self._waiting[correlation]
+        if not reply["ok"]:
+            raise error_for(reply["error"]["code"], reply["error"]["message"])
+        return answer.model_validate(reply)
+
+    async def _listen(self) -> None:
+        """Begins to read replies, from the topic's present end, before the first request."""
+        async with self._lock:
+            if self._listening:
+                return
+            consumer = await self._stack.enter_async_context(open_consumer(self._servers))
+            topic = self._namespace.topic(Topic.REPLIES)
+            numbers = self._cluster.partitions_for_topic(topic)
+            consumer.assign([TopicPartition(topic, number) for number in numbers])
+            await consumer.seek_to_end()
+            self._stack.callback(asyncio.create_task(self._pass_replies(consumer)).cancel)
+            self._listening = True
+
+    async def _pass_replies(self, consumer: AIOKafkaConsumer) -> None:
+        async for record in consumer:
+            waiting = self._waiting.get(dict(record.headers).get("correlation_id", b""))
+            if waiting and not waiting.done():
+                waiting.set_result(record.value)
+
+    @asynccontextmanager
+    async def _within(self, seconds: float, who: str) -> AsyncIterator[None]:
+        try:
+            with kafka_outages(self._servers):
+                async with asyncio.timeout(seconds):
+                    yield
+        except TimeoutError:
+            raise DeadlineExceeded(
+                f"{who} did not answer within {seconds:g} s. See `segue status`."
+            ) from None

@@ -1,0 +1,102 @@
+"""Runs a service as a Faust agent, without losing records to Faust's way with errors."""
+
+import asyncio
+import logging
+import os
+from collections.abc import Awaitable, Callable
+from functools import partial
+from typing import Any, TypeVar, cast
+
+import faust
+from pydantic import ValidationError
+
+from segue.contracts.fields import Message
+from segue.contracts.scrobbles import Rejection
+from segue.streams import metrics
+from segue.streams.kafka import HEARTBEAT_SECONDS, SESSION_SECONDS
+from segue.streams.service import Record, Service
+
+M = TypeVar("M", bound=Message)
+log = logging.getLogger("segue")
+
+# Changes that come this close together are handled as one.
+_GATHER_SECONDS = 0.2
+_GATHER_RECORDS = 200
+
+
+async def run_agent(
+    service: Service,
+    kind: type[M],
+    handle: Callable[[list[M]], Awaitable[None]],
+    *,
+    on_gain: Callable[[], Awaitable[None]] | None = None,
+) -> None:
+    """Feeds the service's topic to `handle`, which must bear seeing a record again."""
+    app = _app(service)
+    gained = asyncio.Event()
+
+    async def process(records: list[Record]) -> None:
+        messages, rejected = [], []
+        for record in records:
+            try:
+                messages.append(kind.model_validate_json(record.value or b""))
+            except ValidationError as error:
+                rejected.append((record, Rejection.of(error, record.value or b"")))
+        await handle(messages)
+        await service.set_aside(rejected)
+
+    async def agent(stream: Any) -> None:
+        async for events in stream.take_events(_GATHER_RECORDS, within=_GATHER_SECONDS):
+            try:
+                with metrics.BATCH_SECONDS.time():
+                    records = [cast(Record, event.message) for event in events]
+                    await service.health.through_outages(partial(process, records))
+                metrics.RECORDS.inc(len(events))
+            # Faust commits a batch however its agent ends, unless the process ends first.
+            except asyncio.CancelledError:
+                os._exit(0)
+            except Exception:
+                log.exception("Stopping, so that these records are read again")
+                os._exit(1)
+
+    async def on_assigned(*arguments: Any, **_: Any) -> None:
+        _, assigned = arguments
+        service.health.has_joined = True
+        if assigned:
+            gained.set()
+
+    async def reload() -> None:
+        while on_gain and await gained.wait():
+            gained.clear()
+            await service.health.through_outages(on_gain)
+
+    # Raw bytes, since Faust skips what it cannot decode.
+    topic = app.topic(
+        *service.namespace.inputs(service.name), key_serializer="raw", value_serializer="raw"
+    )
+    app.agent(topic, name=service.name)(agent)
+    app.on_partitions_assigned.connect(on_assigned)
+    try:
+        await app.start()
+        async with asyncio.TaskGroup() as tasks:
+            tasks.create_task(reload())
+            await app.wait_until_stopped()
+            raise RuntimeError("Faust has stopped") from app.crash_reason
+    finally:
+        await app.stop()
+
+
+def _app(service: Service) -> faust.App:
+    return faust.App(
+        service.namespace.group(service.name),
+        broker=[f"kafka://{server.strip()}" for server in service.servers.split(",")],
+        datadir=service.settings.home / "faust",
+        web_enabled=False,
+        topic_disable_leader=True,
+        topic_allow_declare=False,
+        consumer_auto_offset_reset="earliest",
+        broker_session_timeout=SESSION_SECONDS,
+        broker_rebalance_timeout=SESSION_SECONDS,
+        broker_heartbeat_interval=HEARTBEAT_SECONDS,
+        broker_commit_interval=0.2,
+    )

@@ -1,0 +1,85 @@
+"""How far the services have read."""
+
+import asyncio
+from collections.abc import AsyncIterator, Callable, Mapping
+from contextlib import asynccontextmanager, suppress
+from typing import Self
+
+from aiokafka import AIOKafkaConsumer, TopicPartition
+from aiokafka.admin import AIOKafkaAdminClient
+from aiokafka.errors import CoordinatorNotAvailableError
+
+from segue.contracts.topics import INPUTS, Namespace, Topic
+from segue.errors import Unavailable
+from segue.settings import Settings
+from segue.streams.kafka import open_admin, open_consumer
+
+STALLED_SECONDS = 120
+_RESTART_SECONDS = 20
+
+
+class Offsets:
+    def __init__(
+        self, namespace: Namespace, admin: AIOKafkaAdminClient, consumer: AIOKafkaConsumer
+    ) -> None:
+        self._namespace = namespace
+        self._admin = admin
+        self._consumer = consumer
+
+    @classmethod
+    @asynccontextmanager
+    async def open(cls, settings: Settings) -> AsyncIterator[Self]:
+        namespace = Namespace(settings.namespace)
+        async with open_admin(settings.kafka) as admin, open_consumer(settings.kafka) as consumer:
+            namespace.check_exists(await admin.list_topics())
+            yield cls(namespace, admin, consumer)
+
+    async def ends(self, *topics: Topic) -> dict[TopicPartition, int]:
+        described = await self._admin.describe_topics(list(map(self._namespace.topic, topics)))
+        partitions = [
+            TopicPartition(topic["topic"], partition["partition"])
+            for topic in described
+            for partition in topic["partitions"]
+        ]
+        return dict(await self._consumer.end_offsets(partitions))
+
+    async def size(self, topic: Topic) -> int:
+        """How many records the topic holds."""
+        ends = await self.ends(topic)
+        return sum(ends.values()) - sum((await self._consumer.beginning_offsets(ends)).values())
+
+    async def lag(self, service: str, ends: Mapping[TopicPartition, int] | None = None) -> int:
+        """How many records before `ends` (default: all so far) the service has yet to finish."""
+        ends = ends or await self.ends(*INPUTS[service])
+        done = await self._consumer.beginning_offsets(list(ends))
+        # A new cluster has no coordinator until a group first asks for one.
+        with suppress(CoordinatorNotAvailableError):
+            group = self._namespace.group(service)
+            committed = await self._admin.list_consumer_group_offsets(group, partitions=list(ends))
+            done = {each: max(first, committed[each].offset) for each, first in done.items()}
+        return sum(max(0, end - done[partition]) for partition, end in ends.items())
+
+    async def require_running(self, service: str) -> None:
+        """So that nobody waits an hour for a service that is not there."""
+        for _ in range(_RESTART_SECONDS):
+            (reply,) = await self._admin.describe_consumer_groups([self._namespace.group(service)])
+            if reply.to_object()["groups"][0]["members"]:
+                return
+            await asyncio.sleep(1)
+        raise Unavailable(f"The {service} service is not running. See `segue status`.")
+
+    async def wait_for(self, service: str, report: Callable[[int], None] = lambda _: None) -> None:
+        """Until the service has finished all that it has been sent so far. Reports the lag."""
+        ends = await self.ends(*INPUTS[service])
+        clock = asyncio.get_running_loop().time
+        least, moved = None, clock()
+        while lag := await self.lag(service, ends):
+            report(lag)
+            if lag != least:
+                least, moved = lag, clock()
+            elif clock() - moved > STALLED_SECONDS:
+                raise Unavailable(
+                    f"The {service} service has made no progress for {STALLED_SECONDS} s. Its "
+                    f"{lag:,} waiting records are safe in Kafka. See `segue status`."
+                )
+            await asyncio.sleep(0.1)

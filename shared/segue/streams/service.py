@@ -1,0 +1,109 @@
+"""What every service has: its connections, its health, and a clean start and stop."""
+
+import asyncio
+import gc
+import signal
+from collections.abc import AsyncIterator, Awaitable, Callable, Iterable, Sequence
+from contextlib import AsyncExitStack, asynccontextmanager, suppress
+from dataclasses import dataclass
+from typing import Any, Protocol
+
+import uvloop
+from aiokafka import AIOKafkaConsumer, AIOKafkaProducer
+from pydantic_core import to_json
+
+from segue.contracts.events import MAX_DEAD_LETTER_BYTES, DeadLetter
+from segue.contracts.fields import Message
+from segue.contracts.scrobbles import Rejection
+from segue.contracts.topics import Namespace, Topic
+from segue.errors import Unavailable
+from segue.settings import Settings
+from segue.store.store import Store
+from segue.streams import metrics
+from segue.streams.health import Health
+from segue.streams.kafka import kafka_outages, open_consumer, open_producer
+from segue.streams.logs import start_logging
+from segue.streams.topics import ensure_topics
+
+
+class Record(Protocol):
+    topic: str
+    partition: int
+    offset: int
+    timestamp: int
+    value: bytes | None
+    headers: Sequence[tuple[str, bytes | None]]
+
+
+@dataclass(frozen=True)
+class Service:
+    name: str
+    settings: Settings
+    servers: str
+    namespace: Namespace
+    store: Store
+    producer: AIOKafkaProducer
+    health: Health
+
+    @asynccontextmanager
+    async def consumer(self, **options: Any) -> AsyncIterator[AIOKafkaConsumer]:
+        async with AsyncExitStack() as stack:
+            yield await self.health.through_outages(
+                lambda: stack.enter_async_context(open_consumer(self.servers, **options))
+            )
+
+    async def publish(self, topic: Topic, messages: Iterable[Message]) -> None:
+        """Returns once Kafka has acknowledged them all. Raises Unavailable."""
+        name = self.namespace.topic(topic)
+        with kafka_outages(self.servers):
+            sent = [await self.producer.send(name, to_json(message)) for message in messages]
+            await asyncio.gather(*sent)
+
+    async def set_aside(self, rejected: Sequence[tuple[Record, Rejection]]) -> None:
+        letters = (
+            DeadLetter(
+                reason=rejection.reason,
+                detail=rejection.detail,
+                topic=record.topic,
+                partition=record.partition,
+                offset=record.offset,
+                size=len(rejection.value),
+                value=rejection.value[:MAX_DEAD_LETTER_BYTES].decode(errors="replace"),
+            )
+            for record, rejection in rejected
+        )
+        await self.publish(Topic.DEAD_LETTERS, letters)
+        for _, rejection in rejected:
+            metrics.DEAD_LETTERS.labels(rejection.reason).inc()
+
+    async def ping_kafka(self) -> None:
+        if not await asyncio.shield(self.producer.client.force_metadata_update()):
+            raise Unavailable(f"Kafka at {self.servers} is unavailable.")
+
+
+def run(name: str, main: Callable[[Service], Awaitable[None]], settings: Settings) -> None:
+    """Waits for Kafka and Redis, then runs `main` until SIGTERM or SIGINT."""
+    start_logging()
+    # A batch makes many objects and no cycles: collecting during one only costs time.
+    gc.freeze()
+    gc.set_threshold(100_000)
+    with suppress(asyncio.CancelledError):
+        uvloop.run(_run(name, main, settings))
+
+
+async def _run(name: str, main: Callable[[Service], Awaitable[None]], settings: Settings) -> None:
+    task = asyncio.current_task()
+    assert task is not None
+    asyncio.get_running_loop().add_signal_handler(signal.SIGTERM, task.cancel)
+
+    servers, health = settings.kafka, Health()
+    async with AsyncExitStack() as stack:
+        enter, patiently = stack.enter_async_context, health.through_outages
+        await enter(health.serve(settings.metrics_host, settings.metrics_port))
+        store = await patiently(lambda: enter(Store.open(settings)))
+        await patiently(lambda: ensure_topics(settings))
+        producer = await patiently(lambda: enter(open_producer(servers)))
+        namespace = Namespace(settings.namespace)
+        service = Service(name, settings, servers, namespace, store, producer, health)
+        health.probes += [store.database.ping, service.ping_kafka]
+        await main(service)
