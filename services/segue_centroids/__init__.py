@@ -1,0 +1,1 @@
+"""Stores listens and edits, and keeps each listener's weekly centroids current."""

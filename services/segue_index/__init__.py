@@ -1,0 +1,1 @@
+"""Builds the HNSW graphs of tracks and of transition starts, and publishes snapshots."""

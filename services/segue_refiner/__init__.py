@@ -1,0 +1,1 @@
+"""Publishes the set of strong, coherent transition vectors when it changes."""

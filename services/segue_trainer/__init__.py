@@ -1,0 +1,1 @@
+"""Builds a model from the stored listens, and switches to it."""

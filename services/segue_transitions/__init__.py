@@ -1,0 +1,1 @@
+"""Finds a listener's transition again when their history changes."""

@@ -1,1 +1,1 @@
-"""From a listener's plays to a list with reasons."""
+"""From a listener's taste to a list of songs, each with its reason."""

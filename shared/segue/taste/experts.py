@@ -4,7 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from segue.arrays import Floats, Ints, Table, find
+from segue.arrays import Bools, Floats, Ints, Table, find
+from segue.taste.map import MusicMap
 
 SONGS_NEAR_END = 20
 TOP_LISTENERS = 10
@@ -30,6 +31,21 @@ class Votes(Table):
     track: Ints
     score: Floats  # the sum of the experts' shares
     experts: Ints
+
+
+def expert_songs(
+    music_map: MusicMap, expertise: Expertise, songs: Ints, excluded: Bools, but: int | None
+) -> Votes:
+    """Algorithm 3: what the experts on `songs` play, best first and one song an artist.
+
+    Left out are the artists of `songs`, `excluded` artists, and the votes of the listener `but`.
+    """
+    centre = music_map.coordinates[songs].mean(axis=0)
+    votes = count_votes(expertise, find_experts(expertise, songs, centre, but))
+    artists = music_map.track_artists[votes.track]
+    wanted = np.flatnonzero(~excluded[artists] & ~np.isin(artists, music_map.track_artists[songs]))
+    _, firsts = np.unique(artists[wanted], return_index=True)
+    return votes[wanted[np.sort(firsts)]]
 
 
 def find_experts(expertise: Expertise, songs: Ints, centre: Floats, but: int | None) -> Ints:

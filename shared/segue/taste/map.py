@@ -40,7 +40,7 @@ class MusicMap:
         return find(self.artist_keys, keys)
 
     def artist_of(self, track: int) -> str:
-        return self.artist_names[self.track_artists[track]]
+        return self.artist_names[int(self.track_artists[track])]
 
     @cached_property
     def signature_tracks(self) -> Ints:

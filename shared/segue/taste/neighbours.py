@@ -61,7 +61,7 @@ class NeighbourGraph:
             return SavedGraph(Path(folder, "graph").read_bytes(), self._graph.ef)
 
     def nearest(self, point: Floats, count: int) -> Ints:
-        """The rows of the `count` nearest points, or of all where there are fewer; nearest first."""
+        """The rows of up to `count` nearest points, nearest first."""
         nodes = self._nearest_nodes(point, min(count, len(self._nodes)))
         firsts = self._bounds[nodes]
         sizes = (self._bounds[nodes + 1] - firsts).clip(max=count)

@@ -27,7 +27,7 @@ class Transitions(Table):
 
     @property
     def vector(self) -> Floats:
-        return self.end.astype(float) - self.start
+        return np.asarray(self.end.astype(float) - self.start)
 
 
 def find_transitions(weeks: Weeks) -> Transitions:

@@ -1,0 +1,93 @@
+"""Trains when asked on the training topic. Automatic training asks there too."""
+
+import asyncio
+import logging
+import time
+
+from segue.catalogue.resolution import RULES_VERSION
+from segue.client import Client
+from segue.contracts.replies import Trained
+from segue.contracts.requests import TRAIN, Train
+from segue.errors import SegueError, TooLittleData, Unavailable
+from segue.store.store import Store
+from segue.streams import metrics
+from segue.streams.batches import consume
+from segue.streams.replies import Responder
+from segue.streams.service import Service
+from segue.training.schedule import Attempt, Totals, has_settled, is_due
+from segue_trainer.rollout import finish_switch, roll_out
+
+log = logging.getLogger("segue")
+
+_LOOK_SECONDS = 3
+_RETRY_SECONDS = 60
+
+
+async def main(service: Service) -> None:
+    store = service.store
+
+    async def answer(request: Train) -> Trained:
+        if not request.only_if_due:
+            await train(service)
+        elif service.settings.auto_train and await is_needed(store, await store.histories.totals()):
+            try:
+                await train(service)
+            except TooLittleData as error:
+                log.info("%s", error)
+        version = await store.models.serving()
+        if not version.is_model:
+            return Trained(model=None, card=None)
+        return Trained(model=version.name, card=await asyncio.to_thread(store.files.card, version))
+
+    async with asyncio.TaskGroup() as tasks:
+        if service.settings.auto_train:
+            tasks.create_task(ask_when_due(service))
+        handle = Responder(service, TRAIN, answer).handle
+        await consume(service, handle, on_gain=lambda: finish_switch(service), max_records=1)
+
+
+async def train(service: Service) -> None:
+    totals = await service.store.histories.totals()
+    outcome = "failed"
+    try:
+        await roll_out(service)
+        outcome = "ok"
+    except TooLittleData:
+        outcome = TooLittleData.code
+        raise
+    finally:
+        metrics.TRAININGS.labels(outcome).inc()
+        if outcome != "failed":
+            attempt = Attempt(time=time.time(), totals=totals, succeeded=outcome == "ok")
+            await service.store.models.record_attempt(attempt)
+
+
+async def is_needed(store: Store, totals: Totals) -> bool:
+    if is_due(await store.models.last_attempt(), totals, time.time()):
+        return True
+    version = await store.models.serving()
+    if not version.is_model:
+        return False
+    try:
+        await asyncio.to_thread(store.files.check, version)
+    except Unavailable as error:
+        log.warning("%s", error)
+        return True
+    return version.rules != RULES_VERSION
+
+
+async def ask_when_due(service: Service) -> None:
+    """Going through the topic leaves training to the one copy that owns it."""
+    store, before = service.store, Totals()
+    while True:
+        await asyncio.sleep(_LOOK_SECONDS)
+        totals = await service.health.through_outages(store.histories.totals)
+        try:
+            settled = has_settled(await store.models.last_attempt(), before, totals)
+            if settled and await is_needed(store, totals):
+                async with Client(service.settings) as client:
+                    await client.train(only_if_due=True)
+        except SegueError as error:
+            log.warning("Automatic training failed: %s", error)
+            await asyncio.sleep(_RETRY_SECONDS)
+        before = totals

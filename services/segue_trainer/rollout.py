@@ -1,0 +1,106 @@
+"""Builds a version whole, derives all that depends on it, checks it, and lets it serve."""
+
+import asyncio
+import logging
+from collections.abc import Mapping
+from contextlib import suppress
+
+import numpy as np
+
+from segue.catalogue.resolution import RULES_VERSION
+from segue.contracts.events import ModelSwitched, VectorsRefined
+from segue.contracts.topics import Topic
+from segue.errors import Unavailable
+from segue.history.plays import Charts
+from segue.store.histories import Head, portions
+from segue.store.models import Version
+from segue.store.store import Store
+from segue.streams.service import Service
+from segue.taste.centroids import weekly_centroids
+from segue.taste.map import MusicMap
+from segue.taste.refinement import refine
+from segue.taste.transitions import Transitions, find_transitions
+from segue.training.corpus import Corpus, Portion
+from segue.training.learn import learn
+
+log = logging.getLogger("segue")
+
+_INDEX_SECONDS = 600
+
+
+async def roll_out(service: Service) -> None:
+    """Raises TooLittleData. Whatever goes wrong, the old model serves on."""
+    store = service.store
+    old = await store.models.serving()
+    corpus, heads = await _read_corpus(store, old)
+    earlier = None
+    with suppress(Unavailable):  # a damaged map is what this training replaces
+        earlier = await asyncio.to_thread(store.files.map, old)
+    model = await asyncio.to_thread(learn, corpus, service.settings.dimensions, earlier)
+
+    new = Version(
+        number=await store.models.next_number(),
+        dimensions=model.map.dimensions,
+        rules=RULES_VERSION,
+        previous=old.number,
+    )
+    await asyncio.to_thread(store.files.save, new, model)
+    await _backfill(store, new, heads, corpus.charts, model.map)
+    await _have_indexed(service, new)
+    await asyncio.to_thread(store.files.check, new)
+
+    if not await store.models.switch(old, new):
+        raise Unavailable("Another trainer switched the model meanwhile. Train again.")
+    log.info("%s serves: %s", new.name, model.card)
+    await service.health.through_outages(lambda: finish_switch(service))
+
+
+async def finish_switch(service: Service) -> None:
+    """What follows a switch. A successor does it again, in case of a crash in between."""
+    version = await service.store.models.serving()
+    if version.is_model:
+        await service.publish(Topic.MODELS, [ModelSwitched(model=version.name)])
+        await service.store.models.forget_before(version)
+        await asyncio.to_thread(service.store.files.forget_before, version)
+
+
+async def _read_corpus(store: Store, version: Version) -> tuple[Corpus, dict[int, Head]]:
+    """With the head at which each history was read."""
+    parts, heads = [], dict[int, Head]()
+    for scope in portions(await store.histories.heads()):
+        held = await store.histories.read(scope, version.name)
+        listens = await asyncio.to_thread(held.listens)
+        meanings = await store.spellings.meanings(listens.spelling)
+        parts.append(await asyncio.to_thread(Portion.of, listens, meanings))
+        heads |= held.heads()
+    spellings = await store.spellings.all()
+    return await asyncio.to_thread(Corpus.join, parts, spellings, meanings), heads
+
+
+async def _backfill(
+    store: Store, version: Version, heads: Mapping[int, Head], charts: Charts, music_map: MusicMap
+) -> None:
+    for scope in portions(heads):
+        rows = np.searchsorted(charts.listener, [min(scope), max(scope) + 1])
+        weeks = await asyncio.to_thread(weekly_centroids, charts[slice(*rows)], music_map)
+        found = await asyncio.to_thread(find_transitions, weeks)
+        await store.tastes.backfill(version, {each: heads[each] for each in scope}, weeks, found)
+
+    async def refined() -> Transitions:
+        return await asyncio.to_thread(refine, await store.tastes.transitions(version))
+
+    await store.refined.publish(version, refined)
+
+
+async def _have_indexed(service: Service, version: Version) -> None:
+    await service.store.models.propose(version)
+    await service.publish(Topic.REFINED_VECTORS, [VectorsRefined(model=version.name)])
+    try:
+        async with asyncio.timeout(_INDEX_SECONDS):
+            while not await service.store.snapshots.digest(version):
+                await asyncio.sleep(0.1)
+    except TimeoutError:
+        raise Unavailable(
+            f"The index service did not index {version.name} within {_INDEX_SECONDS} s. "
+            "See `segue status`."
+        ) from None
