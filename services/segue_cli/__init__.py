@@ -1,0 +1,1 @@
+"""The `segue` command and the local runtime."""

@@ -1,1 +1,1 @@
-"""Users' files."""
+"""Reads users' files."""

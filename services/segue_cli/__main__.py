@@ -1,0 +1,24 @@
+"""The entry point: errors become one message on stderr and a non-zero exit."""
+
+import logging
+import sys
+from importlib.util import find_spec
+
+from segue.errors import SegueError
+
+
+def main() -> None:
+    if not all(map(find_spec, ("typer", "faust"))):
+        sys.exit("The `segue` command needs the extra `server`: install segue[server].")
+    from segue_cli.commands import app
+
+    # Kafka's client logs each failure that it goes on to raise.
+    logging.getLogger("aiokafka").addHandler(logging.NullHandler())
+    try:
+        app(prog_name="segue")
+    except (SegueError, OSError) as error:
+        sys.exit(f"Error: {error}")
+
+
+if __name__ == "__main__":
+    main()

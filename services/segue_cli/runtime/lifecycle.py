@@ -1,0 +1,127 @@
+"""`segue up` and `segue down`."""
+
+import asyncio
+import secrets
+import signal
+import sys
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+
+import psutil
+from filelock import FileLock
+
+from segue.contracts.topics import SERVICES
+from segue.settings import Instance, Settings
+from segue_cli.runtime.ports import LOOPBACK, choose_block, ports_from, require_free
+from segue_cli.runtime.processes import SUPERVISOR, running, wait_until_ready
+from segue_cli.terminal import working
+
+_STOP_SECONDS = 60
+
+
+def start(settings: Settings) -> bool:
+    """Returns once all is ready; False if it ran already. A failure leaves nothing running."""
+    settings.home.mkdir(mode=0o700, parents=True, exist_ok=True)
+    with FileLock(settings.home / "up.lock"):
+        if _is_supervised(settings):
+            wait_until_ready(settings)
+            return False
+        stop(settings)
+        try:
+            _start(settings)
+        except BaseException:
+            stop(settings)
+            raise
+    return True
+
+
+def stop(settings: Settings) -> bool:
+    """False where nothing was running."""
+    found = running(settings)
+    # The supervisor stops its processes in order. Without one, each is told.
+    told = [process for name, process in found if name == SUPERVISOR]
+    for process in told or [process for _, process in found]:
+        with suppress(psutil.NoSuchProcess):
+            process.terminate()
+    give_up = time.monotonic() + _STOP_SECONDS
+    while left := running(settings):
+        for _, process in left if time.monotonic() > give_up else []:
+            with suppress(psutil.NoSuchProcess):
+                process.kill()
+        time.sleep(0.1)
+    return bool(found)
+
+
+@contextmanager
+def stopping(settings: Settings) -> Iterator[None]:
+    """Stops the instance when the block ends, or this process is told to."""
+    for number in (signal.SIGTERM, signal.SIGHUP):
+        signal.signal(number, lambda *_: sys.exit())
+    try:
+        yield
+    finally:
+        stop(settings)
+
+
+def attend(settings: Settings) -> None:
+    """Stays in the foreground until interrupted, or until `segue down`."""
+    with stopping(settings), suppress(KeyboardInterrupt):
+        while _is_supervised(settings):
+            time.sleep(1)
+
+
+def _is_supervised(settings: Settings) -> bool:
+    return SUPERVISOR in dict(running(settings))
+
+
+def _start(settings: Settings) -> None:
+    from segue_cli.runtime.servers import prepare_kafka, prepare_redis
+    from segue_cli.runtime.supervision import raise_if_crashed, supervise
+
+    asyncio.run(_check_own_servers(settings))
+    instance = _plan(settings)
+    controller = ["controller"] if "kafka" in instance.servers else []
+    require_free(instance.port, [*instance.servers, *controller, *SERVICES])
+    settings.instance_file.touch(mode=0o600)
+    settings.instance_file.write_text(instance.model_dump_json(indent=2))
+
+    prepare = {"kafka": prepare_kafka, "redis": prepare_redis}
+    supervise(
+        settings, instance, {name: prepare[name](settings, instance) for name in instance.servers}
+    )
+    with working("Starting Kafka, Redis and the services") as progress:
+
+        def watch(share: float) -> None:
+            raise_if_crashed(settings)
+            progress(share)
+
+        wait_until_ready(settings, watch)
+
+
+def _plan(settings: Settings) -> Instance:
+    earlier = settings.instance() if settings.instance_file.exists() else None
+    first = settings.port or (earlier.port if earlier else choose_block())
+    password = earlier.redis_password if earlier else secrets.token_hex(24)
+    ports = ports_from(first)
+    named = {"kafka": settings.kafka_servers, "redis": settings.redis_url}
+    return Instance(
+        port=first,
+        redis_password=password,
+        servers=[name for name, address in named.items() if not address],
+        kafka_servers=settings.kafka_servers or f"{LOOPBACK}:{ports['kafka']}",
+        redis_url=settings.redis_url or f"redis://:{password}@{LOOPBACK}:{ports['redis']}/0",
+    )
+
+
+async def _check_own_servers(settings: Settings) -> None:
+    """Services would wait for ever for a server whose address is mistyped."""
+    if settings.kafka_servers:
+        from segue.streams.topics import ensure_topics
+
+        await ensure_topics(settings)
+    if settings.redis_url:
+        from segue.store.store import Store
+
+        async with Store.open(settings):
+            pass

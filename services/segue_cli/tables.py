@@ -1,0 +1,93 @@
+"""Each result as text and tables."""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+
+from rich import box
+from rich.console import RenderableType
+from rich.table import Column, Table
+
+from segue.contracts.replies import History, Recommendations, Trained
+from segue_cli.reports import ImportReport, Status
+from segue_cli.terminal import printable
+
+Parts = Iterator[RenderableType]
+
+
+def status(report: Status) -> Parts:
+    yield f"Kafka         {report.kafka}"
+    yield f"Redis         {re.sub(r':[^:/]*@', ':***@', report.redis)}"
+    yield f"Listens       {report.listens:,} of {report.users:,} listeners"
+    yield f"Dead letters  {report.dead_letters:,}"
+    yield f"Model         {report.model or 'none yet'}"
+    if not report.processes:
+        yield _table(["Service", ">Lag"], report.lag.items())
+        return
+    rows = [
+        (each.name, each.pid, each.problem or "ready", report.lag.get(each.name), each.metrics)
+        for each in report.processes
+    ]
+    yield _table(["Process", ">PID", "State", ">Lag", "Metrics"], rows)
+
+
+def imported(report: ImportReport) -> Parts:
+    yield (
+        f"Read {report.read:,} rows: {report.accepted:,} accepted, "
+        f"{report.read - report.accepted:,} skipped."
+    )
+    if report.skipped:
+        yield _table(["Skipped as", ">Rows"], report.skipped.items())
+        yield from report.examples
+
+
+def trained(reply: Trained) -> Parts:
+    if card := reply.card:
+        yield (
+            f"Model {reply.model} serves: {card.tracks:,} tracks by {card.artists:,} artists, "
+            f"learned from {card.listeners:,} listeners. The map holds {card.mapped_share:.1%} "
+            f"of their {card.plays:,} plays."
+        )
+
+
+def recommendations(reply: Recommendations) -> Parts:
+    heading = reply.heading
+    coherence = "" if heading.coherence is None else f" (Coherence {heading.coherence:.2f}.)"
+    yield heading.summary + coherence
+    rows = [
+        (place, item.artist, item.track, f"{item.score:.2f}", item.reason)
+        for place, item in enumerate(reply.items, 1)
+    ]
+    yield _table([">#", "Artist", "Track", ">Score", "Why"], rows)
+    if reply.note:
+        yield reply.note
+
+
+def history(reply: History, every: int = 1) -> Parts:
+    rows = [
+        (week.start.date(), week.plays, week.deviation and f"{week.deviation:.1f}", week.near)
+        for week in reply.weeks[::every]
+    ]
+    yield _table(["Week of", ">Plays", ">Deviation", "Centroid near"], rows)
+    yield f"{reply.user}: {reply.listens:,} listens in {len(reply.weeks):,} weeks."
+    if move := reply.transition:
+        yield (
+            f"Between {move.began:%B %Y} and {move.ended:%B %Y} their taste moved from near "
+            f"{', '.join(move.origin)} to near {', '.join(move.destination)} "
+            f"(ratio {move.ratio:.2f})."
+        )
+    elif reply.model is None:
+        yield "There is no model yet, so no week has a centroid. Run `segue train`."
+    else:
+        yield "No transition: it takes 52 weeks with a centroid, and some movement."
+
+
+def _table(headings: Sequence[str], rows: Iterable[Sequence[object]]) -> Table:
+    """A heading that begins with ">" is aligned right."""
+    columns = [
+        Column(each.lstrip(">"), justify="right" if each[0] == ">" else "left", overflow="fold")
+        for each in headings
+    ]
+    table = Table(*columns, box=box.SIMPLE_HEAD, pad_edge=False, show_edge=False)
+    for row in rows:
+        table.add_row(*("" if cell is None else printable(str(cell)) for cell in row))
+    return table

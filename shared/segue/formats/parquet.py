@@ -1,0 +1,21 @@
+"""Parquet with named columns."""
+
+from collections.abc import Iterator
+from pathlib import Path
+
+import polars as pl
+
+from segue.formats.columns import ROWS_A_CHUNK, Chunk, match_columns, require_columns
+
+MAGIC = b"PAR1"
+
+
+def read_parquet(path: Path) -> Iterator[Chunk]:
+    table = pl.scan_parquet(path, glob=False)
+    places = match_columns(table.collect_schema().names())
+    require_columns(places)
+    total = table.select(pl.len()).collect().item()
+    table = table.select(pl.nth(place).alias(name) for name, place in places.items())
+    for first in range(0, total, ROWS_A_CHUNK):
+        rows = table.slice(first, ROWS_A_CHUNK).collect().with_row_index("row", first + 1)
+        yield Chunk(rows, (first + len(rows)) / total)
