@@ -13,7 +13,7 @@ from segue.arrays import Floats, Ints, starts_run
 RECALL_AT = 15
 # Above the promised 0.99, since it is measured on a sample.
 _TARGET_RECALL = 0.998
-_PROBES = 200
+_PROBES = 400
 
 
 @dataclass(frozen=True)
@@ -43,6 +43,7 @@ class NeighbourGraph:
             rng = np.random.default_rng(0)
             order = rng.permutation(len(self._nodes))
             self._graph.add_items(self._nodes[order], order, num_threads=1)
+        if len(self._nodes) > self._graph.ef:
             self._reach_recall(rng)
         return self
 
@@ -82,9 +83,11 @@ class NeighbourGraph:
 
     def _reach_recall(self, rng: np.random.Generator) -> None:
         """Widens the search until it agrees with an exact one."""
-        # Real queries are centroids, which lie between the points rather than on them.
-        a, b = self._nodes[rng.integers(len(self._nodes), size=(2, _PROBES))]
-        probes = a + rng.random((_PROBES, 1), np.float32) * (b - a)
+        # Real queries lie between the points (centroids) or beside them (ends of region vectors).
+        a, b, c = self._nodes[rng.integers(len(self._nodes), size=(3, _PROBES))]
+        along, aside = rng.random((2, _PROBES, 1), np.float32)
+        probes = a + along * (b - a) + aside * (c - b) * (np.arange(_PROBES) % 2)[:, None]
+        probes = probes.astype(np.float32)
         count = min(RECALL_AT, len(self._nodes))
         exact = [np.argpartition(self._distances(p), count - 1)[:count].copy() for p in probes]
         while self._graph.ef < len(self._nodes):

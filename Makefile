@@ -1,0 +1,32 @@
+PYTHON ?= python3
+BIN := .venv/bin
+INSTALLED := .venv/installed
+
+.PHONY: help install demo test lint pins
+
+help: ## List these targets
+	@grep -E '^[a-z]+:.*##' Makefile | sed -E 's/:.*## /\t/'
+
+install: $(INSTALLED) ## Install Segue and its tools into .venv
+
+demo: $(INSTALLED) ## Run the whole pipeline on simulated listeners, or on DATA=path
+	@$(BIN)/segue demo $(if $(DATA),"$$DATA")
+
+test: $(INSTALLED) ## Run all tests; they start the servers that they need
+	$(BIN)/pytest
+
+lint: $(INSTALLED) ## Check style, types and the lines between packages
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+pins: $(INSTALLED) ## Pin the newest versions of all dependencies
+	$(BIN)/uv pip compile pyproject.toml --all-extras --universal --python-version 3.11 \
+		--upgrade --no-header --no-annotate --quiet --output-file constraints.txt
+
+$(INSTALLED): pyproject.toml constraints.txt
+	$(PYTHON) -m venv .venv
+	$(BIN)/python -m pip install --quiet --disable-pip-version-check -c constraints.txt uv
+	$(BIN)/uv pip install --quiet --python .venv -c constraints.txt --editable '.[server,dev]'
+	touch $@

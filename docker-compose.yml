@@ -1,0 +1,78 @@
+name: segue
+
+x-service: &service
+  build: {context: ., dockerfile: deploy/Dockerfile}
+  restart: unless-stopped
+  environment:
+    SEGUE_KAFKA_SERVERS: kafka:19092
+    SEGUE_METRICS_HOST: 0.0.0.0
+    SEGUE_METRICS_PORT: "9100"
+  volumes:
+    - home:/var/lib/segue
+    - secrets:/run/secrets:ro
+  depends_on:
+    kafka: {condition: service_healthy}
+    redis: {condition: service_healthy}
+  healthcheck:
+    test: [CMD, python, -c, "import urllib.request as u; u.urlopen('http://127.0.0.1:9100/readyz')"]
+    interval: 10s
+    start_period: 60s
+
+services:
+  centroids: {<<: *service, command: [run, centroids]}
+  transitions: {<<: *service, command: [run, transitions]}
+  refiner: {<<: *service, command: [run, refiner]}
+  index: {<<: *service, command: [run, index]}
+  trainer: {<<: *service, command: [run, trainer]}
+  recommender: {<<: *service, command: [run, recommender]}
+
+  kafka:
+    image: apache/kafka:4.4.0
+    restart: unless-stopped
+    ports: ["127.0.0.1:9092:9092"]
+    volumes: ["kafka:/var/lib/kafka/data"]
+    environment:
+      KAFKA_NODE_ID: "1"
+      KAFKA_PROCESS_ROLES: broker,controller
+      KAFKA_LISTENERS: INTERNAL://:19092,HOST://:9092,CONTROLLER://:9093
+      KAFKA_ADVERTISED_LISTENERS: INTERNAL://kafka:19092,HOST://127.0.0.1:9092
+      KAFKA_LISTENER_SECURITY_PROTOCOL_MAP: INTERNAL:PLAINTEXT,HOST:PLAINTEXT,CONTROLLER:PLAINTEXT
+      KAFKA_INTER_BROKER_LISTENER_NAME: INTERNAL
+      KAFKA_CONTROLLER_LISTENER_NAMES: CONTROLLER
+      KAFKA_CONTROLLER_QUORUM_VOTERS: 1@localhost:9093
+      KAFKA_LOG_DIRS: /var/lib/kafka/data
+      KAFKA_GROUP_INITIAL_REBALANCE_DELAY_MS: "0"
+      KAFKA_OFFSETS_TOPIC_REPLICATION_FACTOR: "1"
+      KAFKA_TRANSACTION_STATE_LOG_REPLICATION_FACTOR: "1"
+      KAFKA_TRANSACTION_STATE_LOG_MIN_ISR: "1"
+    healthcheck:
+      test: [CMD, /opt/kafka/bin/kafka-broker-api-versions.sh, --bootstrap-server, "localhost:19092"]
+      interval: 15s
+      timeout: 15s
+      start_period: 60s
+
+  redis:
+    image: redis:8
+    restart: unless-stopped
+    command: [redis-server, /run/secrets/redis.conf]
+    volumes: ["redis:/data", "secrets:/run/secrets:ro"]
+    depends_on:
+      password: {condition: service_completed_successfully}
+    healthcheck:
+      test: [CMD-SHELL, 'REDISCLI_AUTH=$$(cat /run/secrets/password) redis-cli ping | grep -q PONG']
+      interval: 5s
+
+  # Generates Redis's password once. Segue reads a setting from the file of its name in /run/secrets.
+  password:
+    image: redis:8
+    volumes: ["secrets:/secrets"]
+    working_dir: /secrets
+    entrypoint: [sh, -ec]
+    command:
+      - |
+        [ -s password ] || od -An -N24 -tx1 /dev/urandom | tr -d ' \n' > password
+        echo "redis://:$$(cat password)@redis:6379/0" > segue_redis_url
+        printf '%s\n' "requirepass $$(cat password)" 'appendonly yes' 'appendfsync always' \
+          'maxmemory-policy noeviction' 'dir /data' > redis.conf
+
+volumes: {home: {}, kafka: {}, redis: {}, secrets: {}}

@@ -1,0 +1,44 @@
+"""Small inputs for tests."""
+
+import numpy as np
+
+from segue.catalogue.resolution import track_key
+from segue.contracts.scrobbles import Scrobble
+from segue.history.listens import Intake
+from segue.taste.centroids import Weeks
+from segue.taste.map import MusicMap
+from segue.taste.transitions import Transitions
+
+MONDAY = 1_699_833_600  # 13 November 2023
+
+
+def scrobble(time=MONDAY, track="Tide", user="ana", artist="Low", **optional):
+    return {"user": user, "listened_at": time, "artist": artist, "track": track, **optional}
+
+
+def arrivals(scrobbles, appended=1):
+    intake = Intake()
+    intake.add([Scrobble(**each) for each in scrobbles], appended)
+    return intake.arrivals()
+
+
+def map_of(points):
+    """From {title: point}, all by one artist."""
+    titles = sorted(points, key=lambda title: track_key("Low", title))
+    keys = np.array([track_key("Low", title) for title in titles], np.uint64)
+    coordinates = np.array([points[title] for title in titles], np.float32)
+    zeros = np.zeros(len(keys), int)
+    return MusicMap(keys, coordinates, zeros, zeros + 2, titles, np.zeros(1, np.uint64), ["Low"])
+
+
+def weeks_of(centroids, listener=1):
+    centroids = np.array(centroids, np.float32)
+    ones = np.ones(len(centroids), int)
+    return Weeks(listener * ones, 2800 + np.arange(len(ones)), ones, centroids, centroids[:, 0] * 0)
+
+
+def transitions_of(starts, vectors):
+    starts, numbers = np.array(starts, np.float32), np.arange(len(starts))
+    return Transitions(
+        numbers, starts, starts + np.float32(vectors), numbers + 1.0, numbers, numbers
+    )
