@@ -2,9 +2,14 @@ import os
 from pathlib import Path
 
 import pytest
+from hypothesis import settings
 
 from segue.simulation.listeners import simulate
 from tests.instance import Instance
+
+# No test is timed, and each run tries the same examples.
+settings.register_profile("steady", settings.get_profile("ci"))
+settings.load_profile("steady")
 
 
 @pytest.fixture(scope="session")

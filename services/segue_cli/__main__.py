@@ -4,7 +4,8 @@ import logging
 import sys
 from importlib.util import find_spec
 
-from segue.errors import SegueError
+from segue.errors import SegueError, Unavailable
+from segue.settings import Settings
 
 
 def main() -> None:
@@ -16,6 +17,10 @@ def main() -> None:
     logging.getLogger("aiokafka").addHandler(logging.NullHandler())
     try:
         app(prog_name="segue")
+    except Unavailable as error:
+        from segue_cli.runtime.processes import explain_outage
+
+        sys.exit(f"Error: {explain_outage(Settings.load(), error)}")
     except (SegueError, OSError) as error:
         sys.exit(f"Error: {error}")
 

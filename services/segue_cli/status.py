@@ -4,7 +4,6 @@ import asyncio
 
 from segue.client import Client
 from segue.contracts.topics import SERVICES, Topic
-from segue.errors import Unavailable
 from segue.settings import Settings
 from segue.store.store import Store
 from segue.streams.offsets import Offsets
@@ -16,24 +15,18 @@ _PIPELINE = ("centroids", "transitions", "refiner", "index")
 
 
 async def read_status(settings: Settings) -> Status:
-    processes = await asyncio.to_thread(describe, settings)
-    try:
-        async with Store.open(settings) as store, Offsets.open(settings) as offsets:
-            totals, version = await store.histories.totals(), await store.models.serving()
-            return Status(
-                kafka=settings.kafka,
-                redis=settings.redis,
-                listens=totals.listens,
-                users=totals.users,
-                dead_letters=await offsets.size(Topic.DEAD_LETTERS),
-                model=version.name if version.is_model else None,
-                lag={service: await offsets.lag(service) for service in SERVICES},
-                processes=processes,
-            )
-    except Unavailable as error:
-        if not processes:
-            raise
-        raise Unavailable(f"{error} The logs are in {settings.home / 'logs'}.") from None
+    async with Store.open(settings) as store, Offsets.open(settings) as offsets:
+        totals, version = await store.histories.totals(), await store.models.serving()
+        return Status(
+            kafka=settings.kafka,
+            redis=settings.redis,
+            listens=totals.listens,
+            users=totals.users,
+            dead_letters=await offsets.size(Topic.DEAD_LETTERS),
+            model=version.name if version.is_model else None,
+            lag={service: await offsets.lag(service) for service in SERVICES},
+            processes=await asyncio.to_thread(describe, settings),
+        )
 
 
 async def catch_up(settings: Settings) -> None:

@@ -1,6 +1,7 @@
 """`segue up` and `segue down`."""
 
 import asyncio
+import os
 import secrets
 import signal
 import sys
@@ -22,7 +23,8 @@ _STOP_SECONDS = 60
 
 def start(settings: Settings) -> bool:
     """Returns once all is ready; False if it ran already. A failure leaves nothing running."""
-    settings.home.mkdir(mode=0o700, parents=True, exist_ok=True)
+    os.umask(0o077)  # the home holds a password and listeners' data
+    settings.home.mkdir(parents=True, exist_ok=True)
     with FileLock(settings.home / "up.lock"):
         if _is_supervised(settings):
             wait_until_ready(settings)
@@ -83,7 +85,6 @@ def _start(settings: Settings) -> None:
     instance = _plan(settings)
     controller = ["controller"] if "kafka" in instance.servers else []
     require_free(instance.port, [*instance.servers, *controller, *SERVICES])
-    settings.instance_file.touch(mode=0o600)
     settings.instance_file.write_text(instance.model_dump_json(indent=2))
 
     prepare = {"kafka": prepare_kafka, "redis": prepare_redis}

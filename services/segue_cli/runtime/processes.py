@@ -61,6 +61,17 @@ def wait_until_ready(settings: Settings, watch: Callable[[float], None] = lambda
         time.sleep(0.25)
 
 
+def explain_outage(settings: Settings, error: Unavailable) -> str:
+    """Adds what the local instance, if it is the one in use, has to do with it."""
+    if not settings.instance_file.exists() or (settings.kafka_servers and settings.redis_url):
+        return str(error)
+    if not (processes := describe(settings)):
+        return f"{error}\nThe local instance is not running. Start it with `segue up --detach`."
+    if not (unready := [each.name for each in processes if not each.ready]):
+        return str(error)
+    return f"{error}\nNot ready: {', '.join(unready)}. The logs are in {settings.home / 'logs'}."
+
+
 def _problem(port: int, is_service: bool) -> str | None:
     try:
         if not is_service:

@@ -22,7 +22,7 @@ def kafka_outages(servers: str) -> Iterator[None]:
     try:
         yield
     except KafkaError as error:
-        raise Unavailable(f"Kafka at {servers} is unavailable ({error}). Is Segue up?") from error
+        raise Unavailable(f"Kafka at {servers} is unavailable ({type(error).__name__}).") from error
 
 
 @asynccontextmanager
