@@ -15,6 +15,7 @@ def main() -> None:
 
     # Kafka's client logs each failure that it goes on to raise.
     logging.getLogger("aiokafka").addHandler(logging.NullHandler())
+    sys.stdout.reconfigure(encoding="utf-8")  # type: ignore[union-attr]
     try:
         app(prog_name="segue")
     except Unavailable as error:

@@ -42,6 +42,7 @@ def read(tmp_path):
         f'"user"\t"time"\t"artist"\t"track"\t\r"ana"\t"{T}"\t"Björk"\t"Tide"\t\r',
         f"{HEADER}{HEADER}ana,{T},Björk,Tide,,\n",
         "ana\t2023-11-14T22:13:20Z\t\tBjörk\t\tTide\n",
+        '"ana";"2023-11-14 22:13:20";"";"Björk";"";"Tide";\n',
         "\n" + json.dumps({"User": "ana", "listened_at": T, "artist": "Björk", "track": "Tide"}),
         *(
             pl.DataFrame({"track": "Tide", "artist": "Björk", "user": "ana", "listened_at": time})
@@ -127,6 +128,7 @@ def test_user_names_the_owner_but_merges_nobody(read):
     ("content", "says"),
     [
         ("", "empty"),
+        ('[\n{"user": "ana"}]', "JSON array"),
         ("user,when,artist,track\n", "no column named listened_at"),
         ("user,time,artist,artist,track\n", "two columns"),
         (f"{HEADER}ana,{T},Björk,Tide".encode("cp1252"), "UTF-8"),

@@ -50,8 +50,13 @@ def match_columns(header: Sequence[str]) -> dict[str, int]:
 
 
 def require_columns(found: Collection[str]) -> None:
-    if missing := [name for name in REQUIRED if name not in found]:
-        raise SegueError(
-            f"found no column named {' or '.join(missing)}. Segue reads Parquet, CSV and JSON "
-            "Lines with the columns user, listened_at, artist and track, and Last.fm 1K's layout."
-        )
+    if not all(name in found for name in REQUIRED):
+        raise missing_columns(found)
+
+
+def missing_columns(found: Collection[str]) -> SegueError:
+    missing = " or ".join(name for name in REQUIRED if name not in found)
+    return SegueError(
+        f"found no column named {missing}. Segue reads Parquet, CSV and JSON Lines with the "
+        "columns user, listened_at, artist and track, and Last.fm 1K's layout."
+    )

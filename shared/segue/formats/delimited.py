@@ -5,18 +5,19 @@ import os
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from itertools import chain, islice
+from itertools import chain, islice, product
 from typing import TextIO
 
 import polars as pl
 
 from segue.contracts.scrobbles import Rejection
 from segue.errors import SegueError
-from segue.formats.columns import REQUIRED, ROWS_A_CHUNK, Chunk, match_columns, require_columns
+from segue.formats.columns import REQUIRED, ROWS_A_CHUNK, Chunk, match_columns, missing_columns
 
 # A title or notes may stand above the header.
 _LINES_BEFORE_HEADER = 30
-_LASTFM_1K_LINE = re.compile(r"[^\t]+\t\d{4}-\d\d-\d\dT[\d:]{8}Z(\t[^\t]*){4}$")
+# A user, a time, and twice a MusicBrainz id (or none) with a name.
+_LASTFM_1K_ROW = re.compile(r"[^\t]+\t\d[^\t]+:\d\d[^\t]*(\t([\da-f-]{36})?\t[^\t]+){2}\t*")
 _LASTFM_1K = ["user", "listened_at", "artist_mbid", "artist", "track_mbid", "track"]
 
 
@@ -52,16 +53,16 @@ def read_delimited(file: TextIO) -> Iterator[Chunk]:
 
 def _find_layout(top: list[str]) -> _Layout:
     closest: set[str] = set()
-    for number, line in enumerate(top):
-        for separator in ",\t;|":
-            header = next(csv.reader([line], delimiter=separator, skipinitialspace=True), [])
-            found = set(REQUIRED) & match_columns(header).keys()
-            if len(found) == len(REQUIRED):
-                return _Layout(header, separator, number + 1)
-            closest = max(closest, found, key=len)
-    if not any(map(_LASTFM_1K_LINE.match, top)):
-        require_columns(closest)
-    return _Layout(_LASTFM_1K, "\t", 0, quoted=False)
+    for (number, line), separator in product(enumerate(top), ",\t;|"):
+        cells = next(csv.reader([line], delimiter=separator, skipinitialspace=True), [])
+        if len(cells) >= len(_LASTFM_1K) and _LASTFM_1K_ROW.fullmatch("\t".join(cells)):
+            # The original has no quoting; a copy that a spreadsheet has saved does.
+            return _Layout(_LASTFM_1K, separator, 0, quoted=separator != "\t" or line[0] == '"')
+        found = set(REQUIRED) & match_columns(cells).keys()
+        if len(found) == len(REQUIRED):
+            return _Layout(cells, separator, number + 1)
+        closest = max(closest, found, key=len)
+    raise missing_columns(closest)
 
 
 def _records(lines: Iterable[str], layout: _Layout) -> Iterator[tuple[int, list[str]]]:

@@ -1,6 +1,7 @@
 """A file of listens, recognised by its content, as records for the scrobbles topic."""
 
 import csv
+import re
 import time
 from collections import Counter
 from collections.abc import Iterator
@@ -72,7 +73,10 @@ def _chunks(path: Path) -> Iterator[Chunk]:
         file.seek(0)
         if not start:
             raise SegueError("the file is empty.")
-        yield from read_json_lines(file) if start.startswith("{") else read_delimited(file)
+        if re.match(r"\[\s*\{", start):
+            raise SegueError("one JSON array. Convert it to JSON Lines, as with jq -c '.[]'.")
+        is_json = re.search(r'^\s*\{\s*"', start, re.MULTILINE)
+        yield from read_json_lines(file) if is_json else read_delimited(file)
 
 
 def _with_user(rows: pl.DataFrame, user: str | None, seen: set[str]) -> pl.DataFrame:
