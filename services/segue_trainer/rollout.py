@@ -11,7 +11,7 @@ from segue.catalogue.resolution import RULES_VERSION
 from segue.contracts.events import ModelSwitched, VectorsRefined
 from segue.contracts.topics import Topic
 from segue.errors import Unavailable
-from segue.history.plays import Charts
+from segue.history.plays import Charts, Plays, count_plays
 from segue.store.histories import Head, portions
 from segue.store.models import Version
 from segue.store.store import Store
@@ -20,7 +20,7 @@ from segue.taste.centroids import weekly_centroids
 from segue.taste.map import MusicMap
 from segue.taste.refinement import refine
 from segue.taste.transitions import Transitions, find_transitions
-from segue.training.corpus import Corpus, Portion
+from segue.training.corpus import Corpus
 from segue.training.learn import learn
 
 log = logging.getLogger("segue")
@@ -71,10 +71,9 @@ async def _read_corpus(store: Store, version: Version) -> tuple[Corpus, dict[int
         held = await store.histories.read(scope, version.name)
         listens = await asyncio.to_thread(held.listens)
         meanings = await store.spellings.meanings(listens.spelling)
-        parts.append(await asyncio.to_thread(Portion.of, listens, meanings))
+        parts.append(await asyncio.to_thread(count_plays, listens, meanings))
         heads |= held.heads()
-    spellings = await store.spellings.all()
-    return await asyncio.to_thread(Corpus.join, parts, spellings, meanings), heads
+    return Corpus(Plays.concatenate(parts), await store.spellings.all(), meanings), heads
 
 
 async def _backfill(

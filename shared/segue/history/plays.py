@@ -1,4 +1,4 @@
-"""From listens to the weekly track charts that the thesis starts from."""
+"""From listens to plays, and to the weekly track charts that the thesis starts from."""
 
 from dataclasses import dataclass
 
@@ -13,6 +13,17 @@ REPEAT_SECONDS = 60
 
 
 @dataclass(frozen=True, eq=False)
+class Plays(Table):
+    """The listens that count, in order of listener and time. Tracks and artists are keys."""
+
+    listener: Ints
+    time: Ints
+    spelling: Ints
+    track: Ints
+    artist: Ints
+
+
+@dataclass(frozen=True, eq=False)
 class Charts(Table):
     """How often each listener played each track in each week, in that order."""
 
@@ -22,17 +33,39 @@ class Charts(Table):
     plays: Ints
 
 
-def weekly_charts(listens: Listens, meanings: Meanings) -> Charts:
-    """Counts plays. A skip is none, nor is a start within 60 s of the same track's last one."""
+def count_plays(listens: Listens, meanings: Meanings) -> Plays:
+    """Takes `distinct` listens."""
     meant = meanings.of(listens.spelling)
+    plays = Plays(listens.listener, listens.time, listens.spelling, meant.track, meant.artist)
+    return plays[np.sort(_rows_that_count(listens, meant))]
+
+
+def weekly_charts(listens: Listens, meanings: Meanings) -> Charts:
+    meant = meanings.of(listens.spelling)
+    rows = _rows_that_count(listens, meant)
+    return _tally(listens.listener[rows], meant.track[rows], listens.time[rows])
+
+
+def charts_of(plays: Plays) -> Charts:
+    rows = np.lexsort((plays.track, plays.listener))
+    return _tally(plays.listener[rows], plays.track[rows], plays.time[rows])
+
+
+def _rows_that_count(listens: Listens, meant: Meanings) -> Ints:
+    """A skip is no play, nor is a start within 60 s of the same track's last one.
+
+    The rows are in order of listener, track and time.
+    """
     heard = np.flatnonzero(~meant.skipped)
     heard = heard[np.lexsort((listens.time[heard], meant.track[heard], listens.listener[heard]))]
-    listener, track, time = listens.listener[heard], meant.track[heard], listens.time[heard]
+    is_play = starts_run(listens.listener[heard], meant.track[heard])
+    is_play[1:] |= np.diff(listens.time[heard]) >= REPEAT_SECONDS
+    return heard[is_play]
 
-    is_play = starts_run(listener, track)
-    is_play[1:] |= np.diff(time) >= REPEAT_SECONDS
-    listener, track, week = listener[is_play], track[is_play], week_of(time[is_play])
 
+def _tally(listener: Ints, track: Ints, time: Ints) -> Charts:
+    """Takes plays in order of listener, track and time."""
+    week = week_of(time)
     starts = np.flatnonzero(starts_run(listener, track, week))
     charts = Charts(
         listener[starts], week[starts], track[starts], np.diff(starts, append=len(week))

@@ -26,7 +26,7 @@ MIN_LISTENERS_A_TRACK = 2
 def learn(corpus: Corpus, dimensions: int, earlier: MusicMap | None = None) -> Model:
     """The model is turned to match the `earlier` map. Raises TooLittleData."""
     charts = corpus.charts
-    track_keys = np.unique(corpus.meanings.track)
+    track_keys = np.unique(charts.track)
     tracks = find(track_keys, charts.track)
     by_listener = _plays_by(starts_run(charts.listener), tracks, charts.plays, len(track_keys))
     audience = np.bincount(by_listener.indices, minlength=len(track_keys))
@@ -42,13 +42,13 @@ def learn(corpus: Corpus, dimensions: int, earlier: MusicMap | None = None) -> M
         before = earlier.tracks(track_keys)
         if (known := before >= 0).any():
             points = points @ rotation_onto(points[known], earlier.coordinates[before[known]])
-    music_map = _name_map(corpus, track_keys, points.astype(np.float32), audience[shared])
+    spellings, uses = np.unique(corpus.plays.spelling, return_counts=True)
+    usual = corpus.meanings.of(spellings[np.argsort(-uses, kind="stable")])
+    music_map = _name_map(corpus, usual, track_keys, points.astype(np.float32), audience[shared])
 
     listeners = np.unique(charts.listener)
     card = ModelCard(
-        now=datetime.fromtimestamp(
-            int(np.percentile(corpus.last_listens, 95, method="lower")), UTC
-        ),
+        now=datetime.fromtimestamp(corpus.now, UTC),
         listeners=len(listeners),
         plays=int(charts.plays.sum()),
         mapped_share=by_listener.sum() / charts.plays.sum(),
@@ -57,7 +57,7 @@ def learn(corpus: Corpus, dimensions: int, earlier: MusicMap | None = None) -> M
         dimensions=dimensions,
     )
     expertise = learn_expertise(listeners, by_listener, music_map.coordinates)
-    return Model(card, music_map, expertise, corpus.meanings)
+    return Model(card, music_map, expertise, corpus.meanings.of(spellings))
 
 
 def learn_expertise(listeners: Ints, plays: csr_array, coordinates: Floats) -> Expertise:
@@ -104,9 +104,10 @@ def _check_enough(by_listener: csr_array, by_month: csr_array, dimensions: int) 
         )
 
 
-def _name_map(corpus: Corpus, track_keys: Ints, points: Floats, audience: Ints) -> MusicMap:
-    """Each track and artist goes by the spelling that is sent most often."""
-    usual = corpus.meanings[np.argsort(-corpus.uses, kind="stable")]
+def _name_map(
+    corpus: Corpus, usual: Meanings, track_keys: Ints, points: Floats, audience: Ints
+) -> MusicMap:
+    """Each track and artist goes by the spelling that comes first in `usual`."""
     tracks = _first_of_each(usual, usual.track, track_keys)
     artist_keys, track_artists = np.unique(tracks.artist, return_inverse=True)
     artists = _first_of_each(usual, usual.artist, artist_keys)
