@@ -1,0 +1,1 @@
+"""The strategy `discover`: evidence about new artists, and a ranker that weighs it."""

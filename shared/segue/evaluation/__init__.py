@@ -1,0 +1,1 @@
+"""How good the answers are, measured on listens that no model has seen."""
