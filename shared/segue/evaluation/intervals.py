@@ -1,0 +1,25 @@
+"""A mean with its 95% bootstrap interval."""
+
+import numpy as np
+from pydantic import BaseModel
+
+from segue.arrays import Floats
+
+RESAMPLES = 1000
+
+
+class Estimate(BaseModel):
+    mean: float
+    low: float
+    high: float
+
+
+def estimate(values: Floats) -> Estimate:
+    """Of one value a listener, at least one. The same values give the same interval."""
+    if not len(values):
+        raise ValueError("A mean takes at least one value.")
+    rng = np.random.default_rng(0)
+    # One resample at a time: all at once would take gigabytes for 200,000 listeners.
+    means = [rng.choice(values, len(values)).mean() for _ in range(RESAMPLES)]
+    low, high = np.percentile(means, [2.5, 97.5])
+    return Estimate(mean=float(values.mean()), low=float(low), high=float(high))
