@@ -1,8 +1,10 @@
 """Creates the topics of a namespace."""
 
+import asyncio
+
 from aiokafka.admin import AIOKafkaAdminClient, NewTopic
 from aiokafka.admin.config_resource import ConfigResource, ConfigResourceType
-from aiokafka.errors import TopicAlreadyExistsError, for_code
+from aiokafka.errors import TopicAlreadyExistsError, UnknownTopicOrPartitionError, for_code
 
 from segue.contracts.topics import Namespace, Topic
 from segue.errors import SegueError, Unavailable
@@ -49,9 +51,14 @@ def _new(topic: Topic, settings: Settings, replicas: int) -> NewTopic:
 async def _check_timestamps(admin: AIOKafkaAdminClient, names: list[str]) -> None:
     """Deletions are ordered against listens by the broker's clock, never by a producer's."""
     wanted = [ConfigResource(ConfigResourceType.TOPIC, name, {_TIMESTAMPS: None}) for name in names]
-    for reply in await admin.describe_configs(wanted):
-        for code, _, _, name, entries in reply.resources:
-            if code:
-                raise Unavailable(f"Kafka cannot describe {name}: {for_code(code).message}")
-            if entries[0][1] != "LogAppendTime":
-                raise SegueError(f"Set {_TIMESTAMPS}=LogAppendTime on the topic {name}.")
+    # A broker hears of a new topic a moment after the controller has confirmed it.
+    for _ in range(50):
+        found = [each for reply in await admin.describe_configs(wanted) for each in reply.resources]
+        if all(code != UnknownTopicOrPartitionError.errno for code, *_ in found):
+            break
+        await asyncio.sleep(0.2)
+    for code, _, _, name, entries in found:
+        if code:
+            raise Unavailable(f"Kafka cannot describe {name}: {for_code(code).message}")
+        if entries[0][1] != "LogAppendTime":
+            raise SegueError(f"Set {_TIMESTAMPS}=LogAppendTime on the topic {name}.")
