@@ -1,9 +1,10 @@
-"""Scrobbles and edits in; histories and centroids stored; `history-changed` out."""
+"""Scrobbles and edits in; histories, feedback and centroids stored; `history-changed` out."""
 
 import asyncio
 
 from segue.contracts.events import MAX_LISTENERS_A_RECORD, HistoryChanged
 from segue.contracts.topics import Topic
+from segue.history.feedback import Feedback
 from segue.history.listens import Arrivals, Intake
 from segue.history.tombstones import Tombstones
 from segue.store.histories import Scope, portions
@@ -19,6 +20,10 @@ async def main(service: Service) -> None:
 
     async def handle(records: list[Record]) -> None:
         batch = await asyncio.to_thread(read_batch, records, service.namespace)
+        if batch.edits:
+            feedback, spellings = await asyncio.to_thread(Feedback.of, batch.edits)
+            await service.store.spellings.add(spellings)
+            await service.store.feedback.merge(feedback)
         tombstones = Tombstones.of(batch.edits)
         await update(scope_of(batch.arrivals.listens, tombstones), batch.arrivals, tombstones)
         if batch.model_switched:

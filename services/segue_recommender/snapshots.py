@@ -3,6 +3,7 @@
 import asyncio
 import logging
 from dataclasses import replace
+from typing import NamedTuple
 
 from aiokafka import TopicPartition
 
@@ -13,15 +14,23 @@ from segue.ranking.snapshot import Snapshot
 from segue.store.models import Version
 from segue.store.store import Store
 from segue.streams.service import Service
-from segue.taste.atlas import Atlas
+from segue.taste.field import Field
 
 log = logging.getLogger("segue")
+
+
+class _Loaded(NamedTuple):
+    """A snapshot, with the digests of what it was made from."""
+
+    graph: str
+    imports: object
+    snapshot: Snapshot
 
 
 class SnapshotCache:
     def __init__(self, store: Store) -> None:
         self._store = store
-        self._loaded: dict[Version, tuple[str, Snapshot]] = {}
+        self._loaded: dict[Version, _Loaded] = {}
         self._locks: dict[Version, asyncio.Lock] = {}
 
     async def serving(self) -> tuple[Version, Snapshot | None]:
@@ -45,22 +54,30 @@ class SnapshotCache:
             self._loaded.pop(version, None)
 
     async def _current(self, version: Version) -> Snapshot | None:
-        digest = await self._store.snapshots.digest(version)
+        store = self._store
+        graph, imports = await asyncio.gather(
+            store.snapshots.digest(version), store.imports.digest()
+        )
         async with self._locks.setdefault(version, asyncio.Lock()):
-            loaded, snapshot = self._loaded.get(version, (None, None))
-            if digest is None or digest == loaded:
-                return snapshot
-            if (field := await self._store.snapshots.read(version)) is None:
+            loaded = self._loaded.get(version)
+            if graph is None or (loaded and (loaded.graph, loaded.imports) == (graph, imports)):
+                return loaded.snapshot if loaded else None
+            if (field := await store.snapshots.read(version)) is None:
                 return None
-            if snapshot is None:
-                files = self._store.files
-                model = await asyncio.to_thread(files.model, version)
-                tracks = await asyncio.to_thread(files.track_graph, version, model.map)
-                snapshot = Snapshot(version.name, Atlas(model.map, tracks), model.expertise, field)
-                if version.rules == RULES_VERSION:
-                    self._store.spellings.remember(model.meanings)
-            self._loaded[version] = digest, replace(snapshot, field=field)
-            return self._loaded[version][1]
+            if loaded and loaded.imports == imports:
+                snapshot = replace(loaded.snapshot, field=field)
+            else:
+                snapshot = await self._load(version, field)
+            self._loaded[version] = _Loaded(graph, imports, snapshot)
+            return snapshot
+
+    async def _load(self, version: Version, field: Field) -> Snapshot:
+        files, imported = self._store.files, await self._store.imports.read()
+        model = await asyncio.to_thread(files.model, version)
+        tracks = await asyncio.to_thread(files.track_graph, version, model.map)
+        if version.rules == RULES_VERSION:
+            self._store.spellings.remember(model.meanings)
+        return await asyncio.to_thread(Snapshot.of, version.name, model, tracks, field, imported)
 
 
 async def follow_announcements(service: Service, cache: SnapshotCache) -> None:

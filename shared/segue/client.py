@@ -15,13 +15,22 @@ from pydantic_core import from_json, to_json
 
 from segue.contracts.edits import Edit
 from segue.contracts.fields import explain
-from segue.contracts.replies import History, Recommendations, Success, Trained
-from segue.contracts.requests import DEFAULT_DEADLINE, Recommend, Request, ShowHistory, Song, Train
+from segue.contracts.music import Music
+from segue.contracts.replies import History, Preferences, Recommendations, Success, Trained
+from segue.contracts.requests import (
+    DEFAULT_DEADLINE,
+    Recommend,
+    Request,
+    ShowHistory,
+    ShowPreferences,
+    Train,
+)
 from segue.contracts.scrobbles import Scrobble, to_records
 from segue.contracts.topics import Namespace, Topic
 from segue.errors import BadRequest, DeadlineExceeded, error_for
 from segue.settings import Settings
 from segue.streams.kafka import kafka_outages, open_consumer, open_producer
+from segue.streams.offsets import Offsets
 
 S = TypeVar("S", bound=Success)
 
@@ -33,7 +42,7 @@ class Client:
     """
 
     def __init__(self, settings: Settings | None = None) -> None:
-        settings = settings or Settings.load()
+        self._settings = settings = settings or Settings.load()
         self._servers = settings.kafka
         self._namespace = Namespace(settings.namespace)
         self._stack = AsyncExitStack()
@@ -65,15 +74,21 @@ class Client:
         ]
         await self.send(Topic.SCROBBLES, records, timeout=timeout)
 
-    async def edit(self, edit: Edit, *, timeout: float = DEFAULT_DEADLINE) -> None:
-        """Returns once Kafka has it."""
+    async def edit(
+        self, edit: Edit, *, wait: bool = False, timeout: float = DEFAULT_DEADLINE
+    ) -> None:
+        """Returns once Kafka has it or, with `wait`, once it counts in every answer."""
         await self.send(Topic.EDITS, [(edit.user, to_json(edit))], timeout=timeout)
+        if wait:
+            who = "Kafka has the edit, but the centroids service"
+            async with self._within(timeout, who), Offsets.open(self._settings) as offsets:
+                await offsets.wait_for("centroids")
 
     async def recommend(
         self,
         user: str | None = None,
         *,
-        like: Sequence[Song | str] = (),
+        like: Sequence[Music] = (),
         timeout: float = DEFAULT_DEADLINE,
         **options: Any,
     ) -> Recommendations:
@@ -83,6 +98,13 @@ class Client:
 
     async def history(self, user: str, *, timeout: float = DEFAULT_DEADLINE) -> History:
         return await self._ask(Topic.REQUESTS, ShowHistory, {"user": user}, History, timeout)
+
+    async def preferences(
+        self, user: str, *, timeout: float = DEFAULT_DEADLINE, **page: int
+    ) -> Preferences:
+        """`page` takes `count` and `offset`."""
+        fields = {"user": user, **page}
+        return await self._ask(Topic.REQUESTS, ShowPreferences, fields, Preferences, timeout)
 
     async def train(self, *, only_if_due: bool = False, timeout: float = 3600) -> Trained:
         """Returns once the new model serves."""

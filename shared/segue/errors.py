@@ -1,6 +1,6 @@
 """Errors whose message says what to do. Those with a code also travel in replies."""
 
-from typing import ClassVar
+from typing import ClassVar, Self
 
 
 class SegueError(Exception):
@@ -13,6 +13,13 @@ class BadRequest(SegueError):
 
 class UnknownUser(SegueError):
     code = "unknown_user"
+
+    @classmethod
+    def named(cls, user: str) -> Self:
+        return cls(
+            f'There are no listens of "{user}". Check the name, which is case-sensitive, or '
+            "add their history with `segue import`."
+        )
 
 
 class UnknownSong(SegueError):
@@ -29,7 +36,7 @@ class NoModel(SegueError):
 
 
 class OffTheMap(SegueError):
-    """The listener is known, but the map holds none of their music."""
+    """The map holds none of the music that a request starts from."""
 
     code = "off_the_map"
 

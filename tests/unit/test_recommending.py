@@ -3,16 +3,19 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from segue.catalogue.imported import Imported
 from segue.catalogue.meanings import Meanings
-from segue.contracts.requests import Song
+from segue.contracts.requests import Recommend, Song
 from segue.errors import OffTheMap, UnknownSong
-from segue.history.listens import Listens, listener_id
-from segue.ranking.profile import profile
-from segue.ranking.seeds import find_song
+from segue.history.feedback import Feedback
+from segue.history.listens import listener_id
+from segue.ranking import pipeline
+from segue.ranking.listener import Listener
+from segue.ranking.profile import build_profile
+from segue.ranking.repertoire import Repertoire
+from segue.ranking.seeds import find_music
 from segue.ranking.snapshot import Snapshot
-from segue.ranking.transition import recommend
 from segue.simulation.listeners import SCENES, scene_of
-from segue.taste.atlas import Atlas
 from segue.taste.centroids import weekly_centroids
 from segue.taste.field import Field
 from segue.taste.neighbours import NeighbourGraph
@@ -28,15 +31,24 @@ def field_of(refined):
 @pytest.fixture(scope="module")
 def snapshot(corpus, model):
     refined = refine(find_transitions(weekly_centroids(corpus.charts, model.map)))
-    atlas = Atlas(model.map, NeighbourGraph.build(model.map.coordinates))
-    return Snapshot("v1", atlas, model.expertise, field_of(refined))
+    return Snapshot.of("v1", model, NeighbourGraph.build(model.map.coordinates), field_of(refined))
+
+
+def profile(snapshot, listens, meanings):
+    listener = Listener.of(listens, Feedback.empty(), meanings, 0)
+    return build_profile(snapshot, listener, Recommend(user="ana"))
+
+
+def recommend(snapshot, profile, count, region):
+    request = Recommend(user="ana", count=count, region=region, strategy="transition")
+    return pipeline.recommend(snapshot, request, profile)
 
 
 @pytest.fixture(scope="module")
-def profile_of(everybody, model):
+def profile_of(everybody, model, snapshot):
     listens = everybody.listens
     return lambda user: profile(
-        model.map, listens[listens.listener == listener_id(user)], model.meanings
+        snapshot, listens[listens.listener == listener_id(user)], model.meanings
     )
 
 
@@ -80,16 +92,17 @@ def test_without_a_coherent_region_the_answer_says_so(snapshot, profile_of, vect
     assert [item.reason.endswith("close to your taste") for item in answer.items] == [True] * 5
 
 
-def test_liked_songs_set_the_start(model):
-    start = profile(model.map, Listens.empty(), model.meanings, [3, 8])
+def test_liked_songs_set_the_start(model, snapshot):
+    request = Recommend(like=[snapshot.repertoire.name(track) for track in (3, 8)])
+    start = build_profile(snapshot, Listener.nobody(), request)
     assert start.point == pytest.approx(model.map.coordinates[[3, 8]].mean(axis=0), abs=1e-3)
     assert set(np.flatnonzero(start.known)) == set(model.map.track_artists[[3, 8]])
 
 
-def test_unmapped_tracks_fall_back_on_their_artist(model):
+def test_unmapped_tracks_fall_back_on_their_artist(snapshot):
     def start(artist):
         got = arrivals([scrobble(artist=artist, track="A rare B-side")])
-        return profile(model.map, got.listens, Meanings.resolve(got.spellings))
+        return profile(snapshot, got.listens, Meanings.resolve(got.spellings))
 
     assert start("amber horns").known.sum() == 1
     with pytest.raises(OffTheMap, match="--like"):
@@ -98,10 +111,12 @@ def test_unmapped_tracks_fall_back_on_their_artist(model):
 
 def test_songs_are_found_whatever_their_case_and_dashes():
     music_map = map_of({"Words - Live": (0, 0), "Lullaby": (1, 1)})
-    track = music_map.titles.index("Words - Live")
-    assert find_song(music_map, "LOW \N{EN DASH} words - live") == track
-    assert find_song(music_map, Song(artist="Low", track="Words - Live")) == track
+    repertoire = Repertoire.of(music_map, music_map.track_listeners, Imported())
+    found = music_map.titles.index("Words - Live"), 0
+    assert find_music(repertoire, "Low - Words (2011 Remaster)") == found
+    assert find_music(repertoire, "LOW \N{EN DASH} words - live") == found
+    assert find_music(repertoire, Song(artist="Low", track="Words - Live")) == found
     with pytest.raises(UnknownSong, match='Did you mean "Low - Lullaby"'):
-        find_song(music_map, "Loww - Lulaby")
+        find_music(repertoire, "Loww - Lulaby")
     with pytest.raises(UnknownSong, match="Artist - Title"):
-        find_song(music_map, "Lullaby")
+        find_music(repertoire, "Lullaby")

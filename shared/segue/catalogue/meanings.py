@@ -1,7 +1,7 @@
 """Resolved spellings as a table, so that many listens can be interpreted at once."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Self
 
 import numpy as np
@@ -9,16 +9,23 @@ import numpy as np
 from segue.arrays import Bools, Ints, Table, find
 from segue.catalogue.resolution import artist_key, track_key
 from segue.catalogue.spellings import Spelling
+from segue.catalogue.versions import song_key
 
 
 @dataclass(frozen=True, eq=False)
 class Meanings(Table):
-    """For each spelling id, in order, the keys of its track and artist."""
+    """For each spelling id, in order, the keys of its track, artist and song."""
 
     spelling: Ints
     track: Ints
     artist: Ints
     skipped: Bools
+    song: Ints = field(default_factory=lambda: np.empty(0, np.uint64))
+
+    def __post_init__(self) -> None:
+        # The files of a model from the first rules have no songs.
+        if not len(self.song):
+            object.__setattr__(self, "song", self.track)
 
     @classmethod
     def resolve(cls, spellings: Mapping[int, Spelling]) -> Self:
@@ -29,6 +36,7 @@ class Meanings(Table):
             np.array([track_key(each.artist, each.track) for each in said], np.uint64),
             np.array([artist_key(each.artist) for each in said], np.uint64),
             np.array([bool(each.skipped) for each in said], bool),
+            np.array([song_key(each.artist, each.track) for each in said], np.uint64),
         )
 
     def lacking(self, ids: Ints) -> Ints:

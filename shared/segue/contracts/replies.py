@@ -3,6 +3,8 @@
 from datetime import datetime
 from typing import Literal
 
+from pydantic import Field
+
 from segue.contracts.fields import Message
 
 
@@ -25,6 +27,8 @@ class Item(Message):
     track: str
     score: float
     reason: str
+    # Only for a track of the operator's library.
+    track_id: str | None = Field(None, exclude_if=lambda value: value is None)
 
 
 class Heading(Message):
@@ -44,6 +48,24 @@ class Recommendations(Success):
     heading: Heading
     items: list[Item]
     note: str | None = None
+
+
+class Preference(Message):
+    kind: Literal["rating", "block", "left_out"]
+    artist: str
+    track: str | None
+    stars: int | None
+    until: datetime | None
+    since: datetime
+    # False where neither the map nor the library has this name, so that it may be misspelt.
+    recognised: bool | None
+
+
+class Preferences(Success):
+    user: str
+    total: int
+    items: list[Preference]  # newest first
+    shown: int
 
 
 class Week(Message):

@@ -4,17 +4,19 @@ from typing import Annotated, Literal, Self
 
 from pydantic import AwareDatetime, ConfigDict, Field, TypeAdapter, model_validator
 
-from segue.contracts.fields import Message, Name
+from segue.contracts.fields import Message, Name, UnixTime
+from segue.contracts.music import Music
+from segue.contracts.music import Song as Song
 
 DEFAULT_DEADLINE = 30
 MAX_COUNT = 500
 
 RegionVariant = Literal["mean_vector", "mean_end"]
-
-
-class Song(Message):
-    artist: Name
-    track: Name
+Strategy = Literal[
+    "transition", "familiar", "similar_songs", "similar_artists", "tags", "hybrid", "chart"
+]
+DEFAULT_STRATEGY: Strategy = "transition"
+Days = Annotated[int, Field(ge=1, le=36_500, strict=True)]
 
 
 class Request(Message):
@@ -25,19 +27,36 @@ class Request(Message):
     deadline: AwareDatetime | None = None
 
 
-class Recommend(Request):
+class Options(Request):
+    """What the listener's taste is judged by, and what an answer may hold."""
+
+    like: list[Music] = Field([], max_length=100)
+    history_days: Days | None = None
+    history_until: UnixTime | None = None
+    exclude: list[Music] = Field([], max_length=5000)
+    not_shown_days: Days | None = None
+    tags: list[Name] = Field([], max_length=10)
+    library: Literal["any", "only", "never"] = "any"
+
+
+class Recommend(Options):
     type: Literal["recommend"] = "recommend"
     user: Name | None = None
-    like: list[Name | Song] = Field([], max_length=100)
     count: int = Field(20, ge=1, le=MAX_COUNT, strict=True)
-    strategy: Literal["transition"] = "transition"
+    strategy: Strategy = DEFAULT_STRATEGY
+    fallback: Literal["chart"] | None = None
     region: RegionVariant = "mean_end"
 
     @model_validator(mode="after")
     def _has_a_start(self) -> Self:
-        if self.user is None and not self.like:
+        if not (self.user or self.like or self.fallback or self.is_impersonal):
             raise ValueError("name a `user`, or some songs in `like`")
         return self
+
+    @property
+    def is_impersonal(self) -> bool:
+        """True where the strategy can do without anybody's taste."""
+        return self.strategy == "chart" or (self.strategy == "tags" and bool(self.tags))
 
 
 class ShowHistory(Request):
@@ -45,11 +64,18 @@ class ShowHistory(Request):
     user: Name
 
 
+class ShowPreferences(Request):
+    type: Literal["preferences"] = "preferences"
+    user: Name
+    count: int = Field(1000, ge=1, le=1000, strict=True)
+    offset: int = Field(0, ge=0, strict=True)
+
+
 class Train(Request):
     type: Literal["train"] = "train"
     only_if_due: bool = False
 
 
-Query = Recommend | ShowHistory
+Query = Recommend | ShowHistory | ShowPreferences
 QUERY: TypeAdapter[Query] = TypeAdapter(Annotated[Query, Field(discriminator="type")])
 TRAIN = TypeAdapter(Train)

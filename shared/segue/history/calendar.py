@@ -4,7 +4,8 @@ from datetime import UTC, datetime
 
 from segue.arrays import Ints
 
-WEEK = 7 * 86_400
+DAY = 86_400
+WEEK = 7 * DAY
 _MONDAY_BEFORE_EPOCH = -3 * 86_400
 
 

@@ -8,7 +8,7 @@ import numpy as np
 
 from segue.arrays import Ints, Table, find, runs, starts_run
 from segue.catalogue.spellings import name_hash
-from segue.contracts.edits import DeleteListen, Edit
+from segue.contracts.edits import DeleteListen, Edit, EraseListener
 from segue.history.listens import Listens, listen_identity, listener_id
 
 # The identity under which an erasure is kept. No listen has it, and it sorts first.
@@ -24,16 +24,17 @@ class Tombstones(Table):
     @classmethod
     def of(cls, edits: Sequence[tuple[Edit, int]]) -> Self:
         """From edits, each with the time at which the broker appended it."""
+        hiding = [each for each in edits if isinstance(each[0], DeleteListen | EraseListener)]
         targets = [
             (edit.listened_at, name_hash(edit.artist, edit.track))
             if isinstance(edit, DeleteListen)
             else (EVERYTHING, EVERYTHING)
-            for edit, _ in edits
+            for edit, _ in hiding
         ]
         return cls(
-            np.array([listener_id(edit.user) for edit, _ in edits], np.int64),
+            np.array([listener_id(edit.user) for edit, _ in hiding], np.int64),
             listen_identity(*np.array(targets, np.int64).reshape(-1, 2).T),
-            np.array([appended for _, appended in edits], np.int64),
+            np.array([appended for _, appended in hiding], np.int64),
         )
 
     @property

@@ -73,6 +73,10 @@ class Revision:
     names: Mapping[int, str]
 
 
+def listens_key(database: Database, listener: int) -> str:
+    return database.key(listener, f"listens:{listener}")
+
+
 def portions(heads: Mapping[int, Head]) -> Iterator[Scope]:
     """Whole histories, few enough at a time to read and hold at once."""
     listeners = np.array(sorted(heads), np.int64)
@@ -119,7 +123,7 @@ class Histories:
             head, commands = found.head, []
             if changed or stones != found.tombstones:
                 head = Head(head.revision + 1, head.listens + revision.gained[listener])
-                commands += set_fields(self._database.key(listener, f"listens:{listener}"), changed)
+                commands += set_fields(listens_key(self._database, listener), changed)
                 commands += self._account(listener, found, head, stones, revision.names)
             elif found.weeks_are_current:
                 continue
@@ -173,7 +177,7 @@ class Histories:
         steps = []
         for listener, weeks in scope.items():
             bucket, field = self._database.key(listener, ""), str(listener)
-            blocks = f"{bucket}listens:{field}"
+            blocks = listens_key(self._database, listener)
             commands: list[Command] = [
                 ("HGET", f"{bucket}heads", field),
                 ("HGET", f"{bucket}{version}:weeks-from", field),

@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 
 from segue.arrays import Ints, runs, starts_run
 from segue.history.calendar import week_of, week_start
+from segue.history.feedback import Feedback
 from segue.history.listens import Listens
 from segue.history.tombstones import Tombstones
 from segue.taste.centroids import Weeks
@@ -22,6 +23,7 @@ LEAD_IN = 900
 _APPENDED_BITS = 44
 _LISTEN = np.dtype([("spelling", "<u8"), ("times", "<u8")])
 _TOMBSTONE = np.dtype([("identity", "<u8"), ("appended", "<i8")])
+_FEEDBACK = np.dtype([("kind", "u1"), ("spelling", "<u8"), ("value", "<u4"), ("appended", "<i8")])
 
 
 def blocks_holding(listener: Ints, time: Ints) -> dict[int, list[int]]:
@@ -52,13 +54,22 @@ def unpack_listens(blocks: ByWeek) -> Listens:
 
 
 def pack_tombstones(tombstones: Tombstones) -> dict[int, bytes]:
-    records = _records(tombstones.columns(), _TOMBSTONE)
-    return {listener: records[rows].tobytes() for listener, rows in runs(tombstones.listener)}
+    return _by_listener(tombstones.columns(), _TOMBSTONE)
 
 
 def unpack_tombstones(packed: Mapping[int, bytes]) -> Tombstones:
     listener, _, records = _join({each: {0: data} for each, data in packed.items()}, _TOMBSTONE)
     return Tombstones(listener, records["identity"], records["appended"])
+
+
+def pack_feedback(feedback: Feedback) -> dict[int, bytes]:
+    return _by_listener(feedback.columns(), _FEEDBACK)
+
+
+def unpack_feedback(packed: Mapping[int, bytes]) -> Feedback:
+    listener, _, records = _join({each: {0: data} for each, data in packed.items()}, _FEEDBACK)
+    kind, value = (records[name].astype(np.int64) for name in ("kind", "value"))
+    return Feedback(listener, kind, records["spelling"], value, records["appended"])
 
 
 def pack_weeks(weeks: Weeks) -> ByWeek:
@@ -99,6 +110,11 @@ def _records(columns: Mapping[str, NDArray[Any]], kind: np.dtype[Any]) -> NDArra
     for name in kind.names or ():
         records[name] = columns[name]
     return records
+
+
+def _by_listener(columns: Mapping[str, NDArray[Any]], kind: np.dtype[Any]) -> dict[int, bytes]:
+    records = _records(columns, kind)
+    return {listener: records[rows].tobytes() for listener, rows in runs(columns["listener"])}
 
 
 def _place(listener: Ints, time: Ints) -> tuple[Ints, Ints]:

@@ -1,7 +1,7 @@
 """Spellings, each stored once, and this process's memory of what they mean."""
 
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 from segue.arrays import Ints
 from segue.catalogue.meanings import Meanings
@@ -30,15 +30,16 @@ class Spellings:
             each: Spelling.decode(data) for it in buckets for each, data in numbered(it).items()
         }
 
+    async def read(self, ids: Sequence[int]) -> dict[int, Spelling]:
+        steps = [Step([("HGET", self._database.key(each, "spellings"), str(each))]) for each in ids]
+        replies = zip(ids, await self._database.run(steps), strict=True)
+        return {each: Spelling.decode(data) for each, (data,) in replies}
+
     async def meanings(self, ids: Ints, at_hand: Mapping[int, Spelling] = {}) -> Meanings:
         """A table that has at least these ids. Only spellings that are new to it are read."""
         if lacking := self._meanings.lacking(ids).tolist():
             found = {each: at_hand[each] for each in lacking if each in at_hand}
-            wanted = [each for each in lacking if each not in found]
-            key = self._database.key
-            steps = [Step([("HGET", key(each, "spellings"), str(each))]) for each in wanted]
-            for each, (data,) in zip(wanted, await self._database.run(steps), strict=True):
-                found[each] = Spelling.decode(data)
+            found |= await self.read([each for each in lacking if each not in found])
             self.remember(Meanings.resolve(found))
         return self._meanings
 

@@ -6,8 +6,10 @@ from typing import Self
 
 from segue.settings import Settings
 from segue.store.database import Database
+from segue.store.feedback import Feedbacks
 from segue.store.files import ModelFiles
 from segue.store.histories import Histories
+from segue.store.imports import Imports
 from segue.store.models import Models
 from segue.store.publications import RefinedSets, Snapshots
 from segue.store.spellings import Spellings
@@ -20,6 +22,8 @@ class Store:
         self.files = files
         self.spellings = Spellings(database)
         self.histories = Histories(database)
+        self.feedback = Feedbacks(database)
+        self.imports = Imports(database)
         self.tastes = Tastes(database, self.histories)
         self.refined = RefinedSets(database)
         self.snapshots = Snapshots(database)
