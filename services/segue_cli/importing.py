@@ -13,7 +13,6 @@ from segue.streams.offsets import Offsets
 from segue_cli.reports import ImportReport
 from segue_cli.terminal import working
 
-_EXAMPLES_A_REASON = 3
 _SEND_SECONDS = 120
 
 
@@ -48,10 +47,8 @@ async def import_files(settings: Settings, paths: Sequence[Path], options: Optio
 
 
 def _count(report: ImportReport, path: Path, part: Part) -> None:
-    report.read += part.accepted.total() + len(part.rejected)
+    report.read += part.accepted.total()
     report.accepted += part.accepted.total()
     report.users.update(part.accepted)
-    for reason, detail, value in part.rejected:
-        report.skipped[reason] += 1
-        if report.skipped[reason] <= _EXAMPLES_A_REASON:
-            report.examples.append(f"{path}: {detail}: {value[:200].decode(errors='replace')}")
+    for rejection in part.rejected:
+        report.skip(path, rejection)

@@ -1,8 +1,13 @@
-"""What `segue status` and `segue import` print as JSON."""
+"""What `segue status` and the imports print as JSON."""
 
 from collections import Counter
+from pathlib import Path
 
 from pydantic import BaseModel, Field
+
+from segue.contracts.scrobbles import Rejection
+
+_EXAMPLES_A_REASON = 3
 
 
 class ProcessStatus(BaseModel):
@@ -32,3 +37,10 @@ class ImportReport(BaseModel):
     # The first few of each reason.
     examples: list[str] = []
     users: Counter[str] = Field(Counter(), exclude=True)
+
+    def skip(self, path: Path, rejection: Rejection) -> None:
+        reason, detail, value = rejection
+        self.read += 1
+        self.skipped[reason] += 1
+        if self.skipped[reason] <= _EXAMPLES_A_REASON:
+            self.examples.append(f"{path}: {detail}: {value[:200].decode(errors='replace')}")

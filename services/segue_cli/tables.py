@@ -7,7 +7,8 @@ from rich import box
 from rich.console import RenderableType
 from rich.table import Column, Table
 
-from segue.contracts.replies import History, Recommendations, Trained
+from segue.contracts.edits import DISLIKED, LOVED
+from segue.contracts.replies import History, Preference, Preferences, Recommendations, Trained
 from segue_cli.reports import ImportReport, Status
 from segue_cli.terminal import printable
 
@@ -53,13 +54,31 @@ def recommendations(reply: Recommendations) -> Parts:
     heading = reply.heading
     coherence = "" if heading.coherence is None else f" (Coherence {heading.coherence:.2f}.)"
     yield heading.summary + coherence
+    headings = [">#", "Artist", "Track", ">Score", "Why"]
+    headings += ["Id"] * any(item.track_id for item in reply.items)
     rows = [
-        (place, item.artist, item.track, f"{item.score:.2f}", item.reason)
+        (place, item.artist, item.track, f"{item.score:.2f}", item.reason, item.track_id)
         for place, item in enumerate(reply.items, 1)
     ]
-    yield _table([">#", "Artist", "Track", ">Score", "Why"], rows)
+    yield _table(headings, [row[: len(headings)] for row in rows])
     if reply.note:
         yield reply.note
+
+
+def preferences(reply: Preferences) -> Parts:
+    rows = [(each.artist, each.track, _preference(each), each.since.date()) for each in reply.items]
+    if rows:
+        yield _table(["Artist", "Track", "Preference", "Since"], rows)
+    some = f"{len(rows):,} of " if len(rows) < reply.total else ""
+    yield f"{reply.user}: {some}{reply.total:,} preferences, and {reply.shown:,} songs shown."
+
+
+def _preference(preference: Preference) -> str:
+    words = {"block": "blocked", "left_out": "left out of the profile"}.get(preference.kind)
+    if stars := preference.stars:
+        words = {LOVED: "loved", DISLIKED: "disliked"}.get(stars, f"{stars} stars")
+    until = f" until {preference.until:%Y-%m-%d %H:%M} UTC" if preference.until else ""
+    return f"{words}{until}{' (name not recognised)' if preference.recognised is False else ''}"
 
 
 def history(reply: History, every: int = 1) -> Parts:

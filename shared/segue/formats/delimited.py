@@ -1,8 +1,7 @@
-"""CSV with a header, whatever its separator, and the Last.fm 1K layout."""
+"""CSV, whatever its separator."""
 
 import csv
 import os
-import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from itertools import chain, islice, product
@@ -12,13 +11,10 @@ import polars as pl
 
 from segue.contracts.scrobbles import Rejection
 from segue.errors import SegueError
-from segue.formats.columns import REQUIRED, ROWS_A_CHUNK, Chunk, match_columns, missing_columns
+from segue.formats.columns import ROWS_A_CHUNK, Chunk, Columns
 
 # A title or notes may stand above the header.
 _LINES_BEFORE_HEADER = 30
-# A user, a time, and twice a MusicBrainz id (or none) with a name.
-_LASTFM_1K_ROW = re.compile(r"[^\t]+\t\d[^\t]+:\d\d[^\t]*(\t([\da-f-]{36})?\t[^\t]+){2}\t*")
-_LASTFM_1K = ["user", "listened_at", "artist_mbid", "artist", "track_mbid", "track"]
 
 
 @dataclass(frozen=True)
@@ -29,11 +25,11 @@ class _Layout:
     quoted: bool = True
 
 
-def read_delimited(file: TextIO) -> Iterator[Chunk]:
+def read_delimited(file: TextIO, wanted: Columns) -> Iterator[Chunk]:
     size = os.fstat(file.fileno()).st_size
     top = list(islice(file, _LINES_BEFORE_HEADER))
-    layout = _find_layout(top)
-    places, width = match_columns(layout.header), len(layout.header)
+    layout = _find_layout(top, wanted)
+    places, width = wanted.match(layout.header), len(layout.header)
     schema = dict.fromkeys(places, pl.String)
     records = _records(chain(top[layout.first_line :], file), layout)
     while some := list(islice(records, ROWS_A_CHUNK)):
@@ -51,18 +47,18 @@ def read_delimited(file: TextIO) -> Iterator[Chunk]:
         yield Chunk(table, file.buffer.tell() / size, rejected)
 
 
-def _find_layout(top: list[str]) -> _Layout:
+def _find_layout(top: list[str], wanted: Columns) -> _Layout:
     closest: set[str] = set()
     for (number, line), separator in product(enumerate(top), ",\t;|"):
         cells = next(csv.reader([line], delimiter=separator, skipinitialspace=True), [])
-        if len(cells) >= len(_LASTFM_1K) and _LASTFM_1K_ROW.fullmatch("\t".join(cells)):
-            # The original has no quoting; a copy that a spreadsheet has saved does.
-            return _Layout(_LASTFM_1K, separator, 0, quoted=separator != "\t" or line[0] == '"')
-        found = set(REQUIRED) & match_columns(cells).keys()
-        if len(found) == len(REQUIRED):
+        if header := wanted.implied(cells):
+            # Such a dump has no quoting; a copy that a spreadsheet has saved does.
+            return _Layout(header, separator, 0, quoted=separator != "\t" or line[0] == '"')
+        found = set(wanted.required) & wanted.match(cells).keys()
+        if len(found) == len(wanted.required):
             return _Layout(cells, separator, number + 1)
         closest = max(closest, found, key=len)
-    raise missing_columns(closest)
+    raise wanted.missing(closest)
 
 
 def _records(lines: Iterable[str], layout: _Layout) -> Iterator[tuple[int, list[str]]]:

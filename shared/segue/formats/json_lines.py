@@ -10,13 +10,12 @@ import polars as pl
 from pydantic_core import from_json
 
 from segue.contracts.scrobbles import Rejection
-from segue.formats.columns import FIELDS, ROWS_A_CHUNK, Chunk, match_columns, require_columns
-
-_SCHEMA = pl.Schema({"row": pl.Int64, **dict.fromkeys(FIELDS, pl.String)})
-_places = lru_cache(maxsize=1024)(match_columns)
+from segue.formats.columns import ROWS_A_CHUNK, Chunk, Columns
 
 
-def read_json_lines(file: TextIO) -> Iterator[Chunk]:
+def read_json_lines(file: TextIO, wanted: Columns) -> Iterator[Chunk]:
+    schema = pl.Schema({"row": pl.Int64, **dict.fromkeys(wanted.names, pl.String)})
+    match = lru_cache(maxsize=1024)(wanted.match)
     size = os.fstat(file.fileno()).st_size
     lines = ((number, line) for number, line in enumerate(file, 1) if line.strip())
     found: set[str] = set()
@@ -31,11 +30,11 @@ def read_json_lines(file: TextIO) -> Iterator[Chunk]:
                 detail = f"line {number} is not a JSON object"
                 rejected.append(Rejection("malformed_json", detail, line.strip().encode()))
                 continue
-            places, cells = _places(tuple(value)), list(value.values())
+            places, cells = match(tuple(value)), list(value.values())
             found.update(places)
             rows.append({"row": number} | {name: _text(cells[at]) for name, at in places.items()})
-        require_columns(found)
-        yield Chunk(pl.from_dicts(rows, _SCHEMA), file.buffer.tell() / size, rejected)
+        wanted.require(found)
+        yield Chunk(pl.from_dicts(rows, schema), file.buffer.tell() / size, rejected)
 
 
 def _text(cell: object) -> str | None:

@@ -1,6 +1,5 @@
 """A file of listens, recognised by its content, as records for the scrobbles topic."""
 
-import csv
 import re
 import time
 from collections import Counter
@@ -18,11 +17,38 @@ from segue.contracts.scrobbles import (
     to_records,
 )
 from segue.errors import SegueError
-from segue.formats.columns import Chunk
-from segue.formats.delimited import read_delimited
-from segue.formats.json_lines import read_json_lines
-from segue.formats.parquet import MAGIC, read_parquet
+from segue.formats.columns import ALBUM, ARTIST, TRACK, Columns
+from segue.formats.tables import naming, read_table
 from segue.formats.times import TimeReader
+
+# A user, a time, and twice a MusicBrainz id (or none) with a name.
+_LASTFM_1K_ROW = re.compile(r"[^\t]+\t\d[^\t]+:\d\d[^\t]*(\t([\da-f-]{36})?\t[^\t]+){2}\t*")
+_LASTFM_1K = ["user", "listened_at", "artist_mbid", "artist", "track_mbid", "track"]
+
+
+def _lastfm_1k(cells: list[str]) -> list[str] | None:
+    fits = len(cells) >= len(_LASTFM_1K) and _LASTFM_1K_ROW.fullmatch("\t".join(cells))
+    return _LASTFM_1K if fits else None
+
+
+LISTENS = Columns(
+    {
+        "user": ("user", "username", "userid", "listener"),
+        "listened_at": ("listenedat", "uts", "timestamp", "playedat", "datetime", "time", "date"),
+        "artist": ARTIST,
+        "track": TRACK,
+        "album": ALBUM,
+        "duration": ("duration",),
+        "artist_mbid": ("artistmbid",),
+        "track_mbid": ("trackmbid",),
+        "track_id": ("trackid",),
+        "skipped": ("skipped",),
+    },
+    required=("listened_at", "artist", "track"),
+    advice="Segue reads Parquet, CSV and JSON Lines with the columns user, listened_at, artist "
+    "and track, and Last.fm 1K's layout.",
+    implied=_lastfm_1k,
+)
 
 
 @dataclass(frozen=True)
@@ -45,38 +71,14 @@ class Part:
 def read_listens(path: Path, options: Options) -> Iterator[Part]:
     """Raises SegueError, naming the file, where it cannot be read or could mean two things."""
     times, users = TimeReader(options.timezone, options.date_format), set[str]()
-    try:
-        for chunk in _chunks(path):
+    with naming(path):
+        for chunk in read_table(path, LISTENS):
             rows = _with_user(chunk.rows, options.user, users)
             part = Part(chunk.progress, chunk.rejected)
             _encode(
                 _with_seconds(rows, times, part.rejected).sort("user", maintain_order=True), part
             )
             yield part
-    except UnicodeDecodeError:
-        raise SegueError(f"{path}: not Parquet or UTF-8 text. Save it as UTF-8.") from None
-    except OSError as error:
-        raise SegueError(f"{path}: {error.strerror or error}") from None
-    except (SegueError, csv.Error, pl.exceptions.PolarsError) as error:
-        raise SegueError(f"{path}: {str(error).splitlines()[0]}") from None
-
-
-def _chunks(path: Path) -> Iterator[Chunk]:
-    with path.open(encoding="utf-8-sig", newline="") as file:
-        if not file.seekable():
-            raise SegueError("not a regular file. Save it to one first.")
-        if file.buffer.read(len(MAGIC)) == MAGIC:
-            yield from read_parquet(path)
-            return
-        file.seek(0)
-        start = file.read(4096).lstrip()
-        file.seek(0)
-        if not start:
-            raise SegueError("the file is empty.")
-        if re.match(r"\[\s*\{", start):
-            raise SegueError("one JSON array. Convert it to JSON Lines, as with jq -c '.[]'.")
-        is_json = re.search(r'^\s*\{\s*"', start, re.MULTILINE)
-        yield from read_json_lines(file) if is_json else read_delimited(file)
 
 
 def _with_user(rows: pl.DataFrame, user: str | None, seen: set[str]) -> pl.DataFrame:

@@ -5,15 +5,15 @@ from pathlib import Path
 
 import polars as pl
 
-from segue.formats.columns import ROWS_A_CHUNK, Chunk, match_columns, require_columns
+from segue.formats.columns import ROWS_A_CHUNK, Chunk, Columns
 
 MAGIC = b"PAR1"
 
 
-def read_parquet(path: Path) -> Iterator[Chunk]:
+def read_parquet(path: Path, wanted: Columns) -> Iterator[Chunk]:
     table = pl.scan_parquet(path, glob=False)
-    places = match_columns(table.collect_schema().names())
-    require_columns(places)
+    places = wanted.match(table.collect_schema().names())
+    wanted.require(places)
     total = table.select(pl.len()).collect().item()
     table = table.select(pl.nth(place).alias(name) for name, place in places.items())
     for first in range(0, total, ROWS_A_CHUNK):

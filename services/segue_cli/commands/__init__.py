@@ -1,0 +1,14 @@
+"""The commands and their options. Each imports its work late, so that the others start fast."""
+
+from typer import Typer
+
+from segue_cli.commands import answers, catalogue, data, feedback, instance
+
+app = Typer(
+    help="Segue learns how tastes move, and recommends music that a listener has never played.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+)
+for topic in (instance, data, answers, feedback, catalogue):
+    app.add_typer(topic.app)

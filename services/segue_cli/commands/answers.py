@@ -1,0 +1,76 @@
+"""Commands that ask the recommender."""
+
+from typing import Annotated, get_args
+
+from typer import Argument, Option, Typer
+
+from segue.contracts.edits import Shown
+from segue.contracts.music import Song
+from segue.contracts.requests import DEFAULT_STRATEGY, Strategy
+from segue.errors import SegueError
+from segue_cli import tables
+from segue_cli.commands.asking import AsJson, User, ask, seconds
+from segue_cli.terminal import show
+
+app = Typer()
+_MUSIC = '"Artist - Title" or an artist. Can be repeated.'
+
+
+@app.command()
+def recommend(
+    user: Annotated[str | None, Argument(help="The listener.")] = None,
+    like: Annotated[list[str] | None, Option(help=f"Start from {_MUSIC}")] = None,
+    count: Annotated[int, Option("--count", "-n", help="How many songs.")] = 20,
+    strategy: Annotated[str, Option(help=", ".join(get_args(Strategy)))] = DEFAULT_STRATEGY,
+    exclude: Annotated[list[str] | None, Option(help=f"Leave out {_MUSIC}")] = None,
+    tag: Annotated[
+        list[str] | None, Option(help="Only artists with this tag or mood. Can be repeated.")
+    ] = None,
+    library: Annotated[str, Option(help="Tracks of the library: any, only or never.")] = "any",
+    not_shown_days: Annotated[
+        int | None, Option(help="Nothing that was shown in the last so many days.")
+    ] = None,
+    mark_shown: Annotated[
+        bool, Option("--mark-shown", help="Report this list as shown to the listener.")
+    ] = False,
+    history_days: Annotated[
+        int | None, Option(help="Judge taste by the history's last so many days.")
+    ] = None,
+    history_until: Annotated[
+        int | None, Option(parser=seconds, metavar="DATE", help="Judge taste by earlier plays.")
+    ] = None,
+    fallback: Annotated[
+        str | None, Option(help="chart: a chart, where the listener's taste is unknown.")
+    ] = None,
+    as_json: AsJson = False,
+) -> None:
+    """Recommend songs: by default, by artists whom the listener has never played."""
+    if user is None and not (like or tag or fallback or strategy == "chart"):
+        raise SegueError('Name a listener, or some songs with --like "Artist - Title".')
+    if user is None and mark_shown:
+        raise SegueError("--mark-shown needs a listener.")
+    reply = ask(
+        lambda segue: segue.recommend(
+            user,
+            like=like or [],
+            count=count,
+            strategy=strategy,
+            exclude=exclude or [],
+            tags=tag or [],
+            library=library,
+            not_shown_days=not_shown_days,
+            history_days=history_days,
+            history_until=history_until,
+            fallback=fallback,
+        )
+    )
+    if user and mark_shown:
+        shown = Shown(user=user, items=[Song(artist=i.artist, track=i.track) for i in reply.items])
+        ask(lambda segue: segue.edit(shown, wait=True))
+    show(reply, tables.recommendations, as_json)
+
+
+@app.command()
+def history(user: User, as_json: AsJson = False) -> None:
+    """Show a listener's weeks on the map, and how their taste moved."""
+    show(ask(lambda segue: segue.history(user)), tables.history, as_json)

@@ -1,0 +1,34 @@
+"""The options that several commands take, and their way to the services."""
+
+import asyncio
+from collections.abc import Awaitable, Callable
+from datetime import UTC, datetime
+from typing import TYPE_CHECKING, Annotated, TypeVar
+
+from typer import Argument, BadParameter, Option
+
+if TYPE_CHECKING:
+    from segue.client import Client
+
+T = TypeVar("T")
+AsJson = Annotated[bool, Option("--json", help="Print JSON instead of a table.")]
+User = Annotated[str, Argument(help="The listener.")]
+
+
+def ask(question: "Callable[[Client], Awaitable[T]]") -> T:
+    from segue.client import Client
+
+    async def connected() -> T:
+        async with Client() as segue:
+            return await question(segue)
+
+    return asyncio.run(connected())
+
+
+def seconds(text: str) -> int:
+    """Of a date or a time, which is UTC unless it names a zone."""
+    try:
+        moment = datetime.fromisoformat(text)
+    except ValueError:
+        raise BadParameter("write it as 2031-05-17 or 2031-05-17T18:00+02:00") from None
+    return int(moment.replace(tzinfo=moment.tzinfo or UTC).timestamp())

@@ -1,0 +1,51 @@
+"""Commands that bring listens in, learn from them, and write out what was learned."""
+
+import asyncio
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option, Typer
+
+from segue.errors import SegueError
+from segue.settings import Settings
+from segue_cli import tables
+from segue_cli.commands.asking import AsJson
+from segue_cli.terminal import notices, show
+
+app = Typer()
+export = Typer(help="Write what Segue has learned to a file.", no_args_is_help=True)
+app.add_typer(export, name="export")
+
+
+@app.command("import")
+def import_(
+    paths: Annotated[list[Path], Argument(help="Parquet, CSV, JSON Lines or Last.fm 1K files.")],
+    user: Annotated[str | None, Option(help="Whose listens these are.")] = None,
+    timezone: Annotated[str, Option(help="The zone of times that name none.")] = "UTC",
+    date_format: Annotated[str | None, Option(help="Such as '%d/%m/%Y %H:%M'.")] = None,
+    as_json: AsJson = False,
+) -> None:
+    """Publish listening histories, and wait until they are stored."""
+    from segue.formats.listens import Options
+    from segue_cli.importing import import_files
+
+    report = asyncio.run(import_files(Settings.load(), paths, Options(user, timezone, date_format)))
+    show(report, tables.imported, as_json)
+    if not report.accepted:
+        raise SegueError("No listen was imported.")
+
+
+@app.command()
+def train(as_json: AsJson = False) -> None:
+    """Build a model now, and wait until it serves."""
+    from segue_cli.training import train_now
+
+    show(asyncio.run(train_now(Settings.load())), tables.trained, as_json)
+
+
+@export.command("map")
+def export_map(path: Annotated[Path, Argument(metavar="FILE.parquet")]) -> None:
+    """Write every track's artist, title and coordinates."""
+    from segue_cli.exporting import write_map
+
+    notices.print(f"Wrote {asyncio.run(write_map(Settings.load(), path)):,} tracks to {path}.")
