@@ -1,6 +1,8 @@
 """The field of transitions: where the listeners who started near a point went (section 2.3)."""
 
 from dataclasses import dataclass
+from functools import cached_property
+from typing import Literal
 
 import numpy as np
 
@@ -8,12 +10,19 @@ from segue.arrays import Floats
 from segue.contracts.requests import RegionVariant
 from segue.taste.neighbours import NeighbourGraph
 from segue.taste.transitions import Transitions
+from segue.taste.trend import Moments, Trend
+
+Variant = Literal[RegionVariant, "fitted"]
 
 NEIGHBOURS = 15
 MAX_DISTANCE = 150.0
 MIN_COHERENCE = 0.6
 # A lone vector always agrees with itself, and would give away one person's history.
 MIN_TRANSITIONS = 2
+# In the variant `fitted`, a neighbour's weight is a Gaussian of its distance with this width,
+# and the trend of all transitions weighs as much as so many neighbours at the point itself.
+BANDWIDTH = 40.0
+TREND_WEIGHT = 1.5
 
 
 @dataclass(frozen=True)
@@ -40,16 +49,40 @@ def region_vector(point: Floats, nearby: Transitions, variant: RegionVariant) ->
     return np.asarray(nearby.end.mean(axis=0, dtype=float) - point)
 
 
+def fitted_region(point: Floats, nearby: Transitions, trend: Trend) -> Region:
+    """The trend at `point`, corrected by how the nearby transitions depart from it.
+
+    Coherence is that of their vectors once the trend has carried them to `point`.
+    """
+    expected, departures = trend.at(point), nearby.vector - trend.at(nearby.start)
+    weights = np.exp(-((nearby.start - point) ** 2).sum(axis=1) / (2 * BANDWIDTH**2))
+    vector = expected + weights @ departures / (weights.sum() + TREND_WEIGHT)
+    return Region(vector, coherence(expected + departures), len(nearby))
+
+
 @dataclass(frozen=True)
 class Field:
     refined: Transitions
     starts: NeighbourGraph
 
-    def region(self, point: Floats, variant: RegionVariant, but: int | None) -> Region | None:
+    def region(
+        self, point: Floats, variant: Variant, but: int | None, neighbours: int = NEIGHBOURS
+    ) -> Region | None:
         """None where too few transitions start in range. The listener `but` is left out."""
-        nearby = self.refined[self.starts.nearest(point, NEIGHBOURS + 1)]
-        in_range = np.linalg.norm(nearby.start - point, axis=1) <= MAX_DISTANCE
-        nearby = nearby[np.flatnonzero(in_range & (nearby.listener != but))[:NEIGHBOURS]]
-        if len(nearby) < MIN_TRANSITIONS:
+        nearby = self.nearby(point, but, neighbours)
+        if len(nearby) < min(MIN_TRANSITIONS, neighbours):
             return None
+        if variant == "fitted":
+            own = Moments.of(self.refined[np.flatnonzero(self.refined.listener == but)])
+            return fitted_region(point, nearby, Trend.fit(self._moments - own))
         return Region(region_vector(point, nearby, variant), coherence(nearby.vector), len(nearby))
+
+    def nearby(self, point: Floats, but: int | None, count: int) -> Transitions:
+        """Up to `count` transitions of other listeners that start in range, nearest first."""
+        nearby = self.refined[self.starts.nearest(point, count + 1)]
+        in_range = np.linalg.norm(nearby.start - point, axis=1) <= MAX_DISTANCE
+        return nearby[np.flatnonzero(in_range & (nearby.listener != but))[:count]]
+
+    @cached_property
+    def _moments(self) -> Moments:
+        return Moments.of(self.refined)
