@@ -19,7 +19,10 @@ def estimate(values: Floats) -> Estimate:
     if not len(values):
         raise ValueError("A mean takes at least one value.")
     rng = np.random.default_rng(0)
-    # One resample at a time: all at once would take gigabytes for 200,000 listeners.
-    means = [rng.choice(values, len(values)).mean() for _ in range(RESAMPLES)]
+    # In batches: all resamples at once would take gigabytes for 200,000 listeners.
+    batches = np.array_split(np.arange(RESAMPLES), min(RESAMPLES, 1 + len(values) // 1000))
+    means = np.concatenate(
+        [rng.choice(values, (len(batch), len(values))).mean(axis=1) for batch in batches]
+    )
     low, high = np.percentile(means, [2.5, 97.5])
     return Estimate(mean=float(values.mean()), low=float(low), high=float(high))
