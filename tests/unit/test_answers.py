@@ -212,6 +212,7 @@ def test_an_unknown_listener_gets_a_chart_only_on_request(bare):
         reply = bare.ask(plays=plays, fallback="chart")
         assert (reply.strategy, "chart" in reply.heading.summary) == ("chart", True)
     assert bare.snapshot.repertoire.artist_names[bare.snapshot.trend.argmax()] == artists(reply)[0]
+    assert bare.ask(plays=[], strategy="chart") == reply
     assert bare.ask(fallback="chart") == bare.ask()
 
 
@@ -221,6 +222,17 @@ def test_tags_place_library_tracks_that_nobody_has_played(world, strategy):
     assert [i.track_id for i in reply.items if i.artist == "Unplayed Horns"] == ["new-Debut"]
     plays = [scrobble(artist="Unplayed Horns", track="Debut")]
     assert scene(world.ask(plays=plays, strategy=strategy)) == HORNS
+
+
+@pytest.mark.parametrize("strategy", ["similar_artists", "similar_songs"])
+def test_among_neighbours_shared_tags_decide(model, bare, strategy):
+    ask = {"user": None, "plays": [], "like": ["Amber Horns"], "strategy": strategy}
+    *_, last = near = artists(bare.ask(**ask))
+    tags = [
+        Tagging(name, "x" if name in ("Amber Horns", last) else name)
+        for name in {*near, "Amber Horns"}
+    ]
+    assert last in artists(World(model, Imported(tags)).ask(**ask))[:2]
 
 
 def test_tags_never_enter_the_default_strategy(world, bare):
@@ -244,8 +256,15 @@ def test_the_librarys_version_stands_for_the_maps(model, bare):
     ]
 
 
+def test_a_library_track_that_the_map_lacks_is_offered_under_its_artist(model, bare):
+    artist = artists(bare.ask())[0]
+    owner = World(model, Imported(library=[Holding("7", f"{artist} feat. Guest", "Rarity")]))
+    assert songs(owner.ask(library="only")) == [(artist, "Rarity")]
+    assert owner.ask() == bare.ask()
+
+
 def test_tags_alone_find_their_artists_and_hybrid_gives_both_reasons(world):
-    reply = world.ask(plays=[], user=None, strategy="tags", tags=["choir"])
+    reply = world.ask(plays=[], user=None, tags=["choir"])
     assert {(scene_of(i.artist), i.reason) for i in reply.items} == {(CHOIR, "Tagged Choir")}
     top = world.ask(strategy="hybrid").items[0]
     listening = {item.artist: item.reason for item in world.ask(count=100).items}

@@ -26,7 +26,7 @@ def file(tmp_path):
         "id,artist,track,path\n7,Björk,Tide,/m/t.flac\n7,Björk,Tide,/m/t.flac\n",
         "\ufeffMine\r\nTrack ID;Track;Name;Artist;Location\r\n7;1; Tide ;Björk;/m/t.flac\r\n",
         '{"id": 7, "artist": "Björk", "title": "Tide", "path": "/m/t.flac", "album": null}',
-        pl.DataFrame({"id": [7], "artist": ["Björk"], "title": ["Tide"], "file": ["/m/t.flac"]}),
+        pl.DataFrame({"id": [7.0], "artist": ["Björk"], "song": ["Tide"], "file": ["/m/t.flac"]}),
     ],
 )
 def test_a_library_reads_the_same_however_it_was_saved(file, content):

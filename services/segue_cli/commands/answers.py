@@ -1,6 +1,6 @@
 """Commands that ask the recommender."""
 
-from typing import Annotated, get_args
+from typing import Annotated, Any, get_args
 
 from typer import Argument, Option, Typer
 
@@ -21,7 +21,9 @@ def recommend(
     user: Annotated[str | None, Argument(help="The listener.")] = None,
     like: Annotated[list[str] | None, Option(help=f"Start from {_MUSIC}")] = None,
     count: Annotated[int, Option("--count", "-n", help="How many songs.")] = 20,
-    strategy: Annotated[str, Option(help=", ".join(get_args(Strategy)))] = DEFAULT_STRATEGY,
+    strategy: Annotated[
+        str | None, Option(help=", ".join(get_args(Strategy)), show_default=DEFAULT_STRATEGY)
+    ] = None,
     exclude: Annotated[list[str] | None, Option(help=f"Leave out {_MUSIC}")] = None,
     tag: Annotated[
         list[str] | None, Option(help="Only artists with this tag or mood. Can be repeated.")
@@ -49,12 +51,12 @@ def recommend(
         raise SegueError('Name a listener, or some songs with --like "Artist - Title".')
     if user is None and mark_shown:
         raise SegueError("--mark-shown needs a listener.")
+    chosen: dict[str, Any] = {"strategy": strategy} if strategy else {}
     reply = ask(
         lambda segue: segue.recommend(
             user,
             like=like or [],
             count=count,
-            strategy=strategy,
             exclude=exclude or [],
             tags=tag or [],
             library=library,
@@ -62,6 +64,7 @@ def recommend(
             history_days=history_days,
             history_until=history_until,
             fallback=fallback,
+            **chosen,
         )
     )
     if user and mark_shown:

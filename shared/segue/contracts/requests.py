@@ -49,8 +49,10 @@ class Recommend(Options):
 
     @model_validator(mode="after")
     def _has_a_start(self) -> Self:
+        if self.tags and not (self.user or self.like or "strategy" in self.model_fields_set):
+            self.strategy = "tags"
         if not (self.user or self.like or self.fallback or self.is_impersonal):
-            raise ValueError("name a `user`, or some songs in `like`")
+            raise ValueError("name a `user`, some songs in `like`, or `tags`")
         return self
 
     @property

@@ -18,6 +18,7 @@ from segue.formats.tables import naming, read_table
 # Every recommender holds all of both in memory.
 MAX_ROWS = 2_000_000
 _MAX_PATH_LENGTH = 4096
+_WHOLE = re.compile(r"\d+\.0")
 _ROUNDED = re.compile(r"\d[.,]\d+E\+\d+")
 
 _TAGS = Columns(
@@ -72,6 +73,8 @@ def read_library(paths: Sequence[Path]) -> Contents[Holding]:
                 f'"{first.artist} - {first.track}". Give each track its own.'
             )
     contents.rows += by_id.values()
+    if all(map(_WHOLE.fullmatch, by_id)):  # a column of numbers that was saved as decimals
+        contents.rows = [each._replace(id=each.id[:-2]) for each in contents.rows]
     return contents
 
 
