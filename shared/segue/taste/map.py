@@ -5,6 +5,7 @@ from functools import cached_property
 from typing import Self
 
 import numpy as np
+from scipy.sparse import csr_array
 
 from segue.arrays import Floats, Ints, find
 
@@ -47,3 +48,10 @@ class MusicMap:
         """For each artist, the track with the most listeners."""
         order = np.lexsort((-self.track_listeners, self.track_artists))
         return order[np.searchsorted(self.track_artists[order], np.arange(len(self.artist_keys)))]
+
+    @cached_property
+    def artist_centres(self) -> Floats:
+        """For each artist, the centre of their tracks, weighted by listeners."""
+        tracks = np.arange(len(self.track_keys))
+        weights = csr_array((self.track_listeners * 1.0, (self.track_artists, tracks)))
+        return np.asarray(weights @ self.coordinates / weights.sum(axis=1)[:, None], np.float32)

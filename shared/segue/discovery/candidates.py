@@ -1,0 +1,92 @@
+"""Each source nominates artists, and each candidate gets a row of features."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from typing import NamedTuple, Self
+
+import numpy as np
+
+from segue.arrays import Bools, Floats, Ints
+from segue.discovery.evidence import Evidence
+from segue.discovery.interests import NEWLY, SEASONAL, Interests
+from segue.discovery.signals import Source, gather_signals
+from segue.taste.profile import Profile
+
+
+class _Nomination(NamedTuple):
+    quota: int
+    blend: Mapping[str, float]
+
+
+# Likeness alone would nominate the obscure, so some sources weigh it with an artist's reach.
+_NOMINATIONS = {
+    Source.COLLABORATIVE: _Nomination(160, {"ease_season": 1, "ease_lifetime": 0.5}),
+    Source.SEQUENCES: _Nomination(80, {"beside_newly": 1, "placed_season": 2}),
+    Source.LIVE: _Nomination(80, {"beside_run": 1, "placed_run": 3, "after_track": 0.3}),
+    Source.HISTORY: _Nomination(160, {"adoption": 1, "found_13": 0.8}),
+    Source.TRENDS: _Nomination(40, {"taken_up": 1, "rise": 1, "fresh_26": 0.3}),
+    Source.TRANSITIONS: _Nomination(20, {"from_end": -4, "audience": 0.5}),
+}
+# Longer lists than this raise every quota. Shorter ones are the beginnings of one list.
+_LONGEST_LIST = 110
+# Whether a listener goes for the new or the mainstream shows in whom they play.
+_LEANINGS = ("audience", "momentum", "fresh_26", "audience_age")
+_OF_HABIT = {
+    **dict.fromkeys(("absence", "finds_today", "run_novelty", "run_variety"), Source.LIVE),
+    "heading_length": Source.TRANSITIONS,
+}
+
+
+@dataclass(frozen=True, eq=False)
+class Outlook:
+    """All that the evidence says for one listener."""
+
+    interests: Interests
+    signals: dict[str, Floats]  # for every artist
+    habits: dict[str, float]
+    features: dict[str, Source | None]  # the signals and the habits, each with its source
+
+    @classmethod
+    def of(cls, evidence: Evidence, profile: Profile, heading: Floats) -> Self:
+        interests = Interests.of(profile, evidence.now)
+        by_source = gather_signals(evidence, interests, profile.point, heading)
+        habits = interests.habits | {"heading_length": float(np.linalg.norm(heading))}
+        liking = interests.weights[[SEASONAL, NEWLY]].clip(min=0) + 1e-9
+        for name in _LEANINGS:
+            trait = evidence.traits[name]
+            played, found = liking @ trait[interests.artists] / liking.sum(axis=1)
+            habits |= {f"plays_{name}": played, f"finds_{name}": found}
+            by_source[Source.TRENDS][f"{name}_gap"] = np.abs(trait - found)
+        signals = {name: each for named in by_source.values() for name, each in named.items()}
+        features = {name: source for source, named in by_source.items() for name in named}
+        return cls(interests, signals, habits, features | {h: _OF_HABIT.get(h) for h in habits})
+
+    def nomination(self, source: Source) -> Floats:
+        """For every artist."""
+        blend = _NOMINATIONS[source].blend
+        return np.asarray(sum(self.signals[name] * weight for name, weight in blend.items()))
+
+    def nominate(
+        self,
+        sources: Iterable[Source],
+        allowed: Bools,
+        count: int = _LONGEST_LIST,
+        pull: Floats | float = 0,
+    ) -> Ints:
+        """At least `count` artists where so many are allowed. `pull` sways every source."""
+        artists = np.flatnonzero(allowed)
+        chosen = np.zeros(len(artists), dtype=bool)
+        for source in sources:
+            quota = _NOMINATIONS[source].quota * max(count, _LONGEST_LIST) // _LONGEST_LIST
+            if quota >= len(artists):
+                return artists
+            scores = (self.nomination(source) + pull)[artists]
+            chosen[np.argpartition(-scores, quota)[:quota]] = True
+        return artists[chosen]
+
+    def rows(self, artists: Ints, features: list[str]) -> Floats:
+        """(artists, features)."""
+        rows = np.empty((len(features), len(artists)), np.float32)
+        for row, name in zip(rows, features, strict=True):
+            row[:] = self.habits[name] if name in self.habits else self.signals[name][artists]
+        return rows.T
