@@ -3,6 +3,7 @@ from pathlib import Path
 
 import pytest
 from hypothesis import settings
+from threadpoolctl import threadpool_limits
 
 from segue.simulation.listeners import simulate
 from tests.instance import Instance
@@ -10,6 +11,8 @@ from tests.instance import Instance
 # No test is timed, and each run tries the same examples.
 settings.register_profile("steady", settings.get_profile("ci"))
 settings.load_profile("steady")
+# As in the `segue` command.
+threadpool_limits(1, "blas")
 
 
 @pytest.fixture(scope="session")

@@ -1,6 +1,7 @@
 """The entry point: errors become one message on stderr and a non-zero exit."""
 
 import logging
+import os
 import sys
 from importlib.util import find_spec
 
@@ -11,6 +12,8 @@ from segue.settings import Settings
 def main() -> None:
     if not all(map(find_spec, ("typer", "faust"))):
         sys.exit("The `segue` command needs the extra `server`: install segue[server].")
+    # Idle BLAS threads spin, which slows processes that share their cores several times over.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     from segue_cli.commands import app
 
     # Kafka's client logs each failure that it goes on to raise.

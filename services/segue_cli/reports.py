@@ -1,10 +1,11 @@
-"""What `segue status` and the imports print as JSON."""
+"""What `segue status`, `segue model list` and the imports print as JSON."""
 
 from collections import Counter
 from pathlib import Path
 
 from pydantic import BaseModel, Field
 
+from segue.contracts.models import ModelCard
 from segue.contracts.scrobbles import Rejection
 
 _EXAMPLES_A_REASON = 3
@@ -44,3 +45,13 @@ class ImportReport(BaseModel):
         self.skipped[reason] += 1
         if self.skipped[reason] <= _EXAMPLES_A_REASON:
             self.examples.append(f"{path}: {detail}: {value[:200].decode(errors='replace')}")
+
+
+class KeptModel(BaseModel):
+    model: str
+    serves: bool
+    card: ModelCard | None  # None where its file is damaged
+
+
+class KeptModels(BaseModel):
+    models: list[KeptModel]

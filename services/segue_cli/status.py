@@ -23,7 +23,7 @@ async def read_status(settings: Settings) -> Status:
             listens=totals.listens,
             users=totals.users,
             dead_letters=await offsets.size(Topic.DEAD_LETTERS),
-            model=version.name if version.is_model else None,
+            model=version.model or None,
             lag={service: await offsets.lag(service) for service in SERVICES},
             processes=await asyncio.to_thread(describe, settings),
         )

@@ -9,7 +9,7 @@ from rich.table import Column, Table
 
 from segue.contracts.edits import DISLIKED, LOVED
 from segue.contracts.replies import History, Preference, Preferences, Recommendations, Trained
-from segue_cli.reports import ImportReport, Status
+from segue_cli.reports import ImportReport, KeptModels, Status
 from segue_cli.terminal import printable
 
 Parts = Iterator[RenderableType]
@@ -22,13 +22,13 @@ def status(report: Status) -> Parts:
     yield f"Dead letters  {report.dead_letters:,}"
     yield f"Model         {report.model or 'none yet'}"
     if not report.processes:
-        yield _table(["Service", ">Lag"], report.lag.items())
+        yield grid(["Service", ">Lag"], report.lag.items())
         return
     rows = [
         (each.name, each.pid, each.problem or "ready", report.lag.get(each.name), each.metrics)
         for each in report.processes
     ]
-    yield _table(["Process", ">PID", "State", ">Lag", "Metrics"], rows)
+    yield grid(["Process", ">PID", "State", ">Lag", "Metrics"], rows)
 
 
 def imported(report: ImportReport) -> Parts:
@@ -37,7 +37,7 @@ def imported(report: ImportReport) -> Parts:
         f"{report.read - report.accepted:,} skipped."
     )
     if report.skipped:
-        yield _table(["Skipped as", ">Rows"], report.skipped.items())
+        yield grid(["Skipped as", ">Rows"], report.skipped.items())
         yield from report.examples
 
 
@@ -45,9 +45,31 @@ def trained(reply: Trained) -> Parts:
     if card := reply.card:
         yield (
             f"Model {reply.model} serves: {card.tracks:,} tracks by {card.artists:,} artists, "
-            f"learned from {card.listeners:,} listeners. The map holds {card.mapped_share:.1%} "
+            f"learned from {card.listeners:,} listeners. The map holds {card.mapped_share:.2%} "
             f"of their {card.plays:,} plays."
         )
+        if audit := card.audit:
+            yield (
+                f"On its latest cut it scores {audit.model:.3f}, and the trending chart "
+                f"{audit.trending:.3f} (discovery NDCG@20, {audit.listeners:,} listeners)."
+            )
+        if card.ranker == "fixed_blend":
+            yield "There was too little history to learn a ranker, so a fixed blend ranks."
+
+
+def models(report: KeptModels) -> Parts:
+    rows = []
+    for each in report.models:
+        if not (card := each.card):
+            rows.append([each.model, "damaged"])
+            continue
+        state = "serves" if each.serves else card.held_back and f"held back: {card.held_back}"
+        made = [f"{card.now:%Y-%m-%d}", f"{card.listeners:,}", f"{card.tracks:,}"]
+        kind = card.ranker.replace("_", " ") + ", imported" * card.imported
+        scores = [f"{card.audit.model:.3f}", f"{card.audit.trending:.3f}"] if card.audit else []
+        rows.append([each.model, state or "", *made, kind, *scores])
+    headings = ["Model", "State", "Plays until", ">Listeners", ">Tracks", "Ranker"]
+    yield grid([*headings, ">NDCG", ">Chart's"], rows) if rows else "There is no model yet."
 
 
 def recommendations(reply: Recommendations) -> Parts:
@@ -60,7 +82,7 @@ def recommendations(reply: Recommendations) -> Parts:
         (place, item.artist, item.track, f"{item.score:.2f}", item.reason, item.track_id)
         for place, item in enumerate(reply.items, 1)
     ]
-    yield _table(headings, [row[: len(headings)] for row in rows])
+    yield grid(headings, [row[: len(headings)] for row in rows])
     if reply.note:
         yield reply.note
 
@@ -68,7 +90,7 @@ def recommendations(reply: Recommendations) -> Parts:
 def preferences(reply: Preferences) -> Parts:
     rows = [(each.artist, each.track, _preference(each), each.since.date()) for each in reply.items]
     if rows:
-        yield _table(["Artist", "Track", "Preference", "Since"], rows)
+        yield grid(["Artist", "Track", "Preference", "Since"], rows)
     some = f"{len(rows):,} of " if len(rows) < reply.total else ""
     yield f"{reply.user}: {some}{reply.total:,} preferences, and {reply.shown:,} songs shown."
 
@@ -86,8 +108,13 @@ def history(reply: History, every: int = 1) -> Parts:
         (week.start.date(), week.plays, week.deviation and f"{week.deviation:.1f}", week.near)
         for week in reply.weeks[::every]
     ]
-    yield _table(["Week of", ">Plays", ">Deviation", "Centroid near"], rows)
+    yield grid(["Week of", ">Plays", ">Deviation", "Centroid near"], rows)
     yield f"{reply.user}: {reply.listens:,} listens in {len(reply.weeks):,} weeks."
+    if reply.phases:
+        phases = [
+            (p.first_week.date(), p.last_week.date(), ", ".join(p.near)) for p in reply.phases
+        ]
+        yield grid(["Phase from", "To the week of", "Near"], phases)
     if move := reply.transition:
         yield (
             f"Between {move.began:%B %Y} and {move.ended:%B %Y} their taste moved from near "
@@ -100,7 +127,7 @@ def history(reply: History, every: int = 1) -> Parts:
         yield "No transition: it takes 52 weeks with a centroid, and some movement."
 
 
-def _table(headings: Sequence[str], rows: Iterable[Sequence[object]]) -> Table:
+def grid(headings: Sequence[str], rows: Iterable[Sequence[object]]) -> Table:
     """A heading that begins with ">" is aligned right."""
     columns = [
         Column(each.lstrip(">"), justify="right" if each[0] == ">" else "left", overflow="fold")

@@ -13,7 +13,7 @@ from segue.evaluation.thesis.report import (
     ThesisReport,
     Trial,
 )
-from segue_cli.tables import Parts, _table
+from segue_cli.tables import Parts, grid
 
 _ANGLE_HEADINGS = [">Angle", ">Centre", ">All", ">Both"]
 
@@ -48,11 +48,11 @@ def thesis(report: ThesisReport) -> Parts:
 def _statistics(statistics: Statistics) -> Parts:
     yield "Table 3.1: listeners and transitions"
     counts = [(c.name, f"{c.value:,}", f"{c.published:,}") for c in statistics.counts]
-    yield _table(["Number", ">Segue", ">Thesis"], counts)
+    yield grid(["Number", ">Segue", ">Thesis"], counts)
     yield ""
     yield "Tables 3.2 and 3.3: mean distances"
     rows = [(d.name, _range(d.value, ".1f"), f"{d.published:.1f}") for d in statistics.distances]
-    yield _table(["Distance", ">Segue", ">Thesis"], rows)
+    yield grid(["Distance", ">Segue", ">Thesis"], rows)
 
 
 def _angles(rows: list[AngleRow]) -> Parts:
@@ -72,7 +72,7 @@ def _angles(rows: list[AngleRow]) -> Parts:
             single += f" ({_number(theirs.individual)})"
             region += f" ({_number(theirs.region)})"
         cells.append((row.neighbours, share, single, region, *cheap))
-    yield _table([">k", ">Cases", ">Single", *_ANGLE_HEADINGS], cells)
+    yield grid([">k", ">Cases", ">Single", *_ANGLE_HEADINGS], cells)
 
 
 def _areas(row: AreaRow) -> Parts:
@@ -91,7 +91,7 @@ def _areas(row: AreaRow) -> Parts:
         for axis, area in row.areas.items()
     ]
     headings = ["Axis", ">In ball", ">In cone", ">Own / all", ">Score (3.2)", ">Examples"]
-    yield _table(headings, cells)
+    yield grid(headings, cells)
     yield f"Region over centre: {_range(row.ratio)}, on {row.ratio_cases:,} cases."
     if row.published_ratio:
         yield (
@@ -104,7 +104,7 @@ def _future_work(trials: list[Trial]) -> Parts:
     yield ""
     yield f"The thesis's future work, on {trials[0].cases:,} cases"
     rows = [(each.name, *_angle_cells(each.angles)) for each in trials]
-    yield _table(["Method", *_ANGLE_HEADINGS], rows)
+    yield grid(["Method", *_ANGLE_HEADINGS], rows)
     changes = [
         (
             t.name,
@@ -115,7 +115,7 @@ def _future_work(trials: list[Trial]) -> Parts:
         for t in trials
     ]
     yield "Played: of the songs nearest the end point, those that the listener went on to play."
-    yield _table(["Method", ">Change in angle", ">Played", ">Change in played"], changes)
+    yield grid(["Method", ">Change in angle", ">Played", ">Change in played"], changes)
 
 
 def _headline(headline: Headline) -> Parts:
@@ -123,7 +123,7 @@ def _headline(headline: Headline) -> Parts:
     yield ""
     yield f"The region vector that serves: {row.variant}, {row.neighbours} neighbours"
     cells = (f"{row.share:.0%}", *_angle_cells(row.angles, ".3f"))
-    yield _table([">Cases", *_ANGLE_HEADINGS], [cells])
+    yield grid([">Cases", *_ANGLE_HEADINGS], [cells])
     if row.angles:
         yield (
             f"It {'reaches' if headline.reaches_thesis else 'misses'} the thesis's "

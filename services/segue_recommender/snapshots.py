@@ -42,7 +42,7 @@ class SnapshotCache:
             return version, snapshot
         if version != await self._store.models.serving():
             return await self.serving()
-        raise Unavailable(f"Model {version.name} has no index yet. See `segue status`.")
+        raise Unavailable(f"Model {version.model} has no index yet. See `segue status`.")
 
     async def prefetch(self) -> None:
         """Loads a model before it takes over, so that no request waits for its files."""
@@ -74,10 +74,11 @@ class SnapshotCache:
     async def _load(self, version: Version, field: Field) -> Snapshot:
         files, imported = self._store.files, await self._store.imports.read()
         model = await asyncio.to_thread(files.model, version)
+        await asyncio.to_thread(model.check)  # which also readies the ranker
         tracks = await asyncio.to_thread(files.track_graph, version, model.map)
         if version.rules == RULES_VERSION:
             self._store.spellings.remember(model.meanings)
-        return await asyncio.to_thread(Snapshot.of, version.name, model, tracks, field, imported)
+        return await asyncio.to_thread(Snapshot.of, version.model, model, tracks, field, imported)
 
 
 async def follow_announcements(service: Service, cache: SnapshotCache) -> None:

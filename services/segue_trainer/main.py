@@ -3,19 +3,20 @@
 import asyncio
 import logging
 import time
+from contextlib import suppress
 
 from segue.catalogue.resolution import RULES_VERSION
 from segue.client import Client
 from segue.contracts.replies import Trained
-from segue.contracts.requests import TRAIN, Train
-from segue.errors import SegueError, TooLittleData, Unavailable
+from segue.contracts.requests import ORDER, Order, UseModel
+from segue.errors import HeldBack, SegueError, TooLittleData, Unavailable
 from segue.store.store import Store
-from segue.streams import metrics
 from segue.streams.batches import consume
 from segue.streams.replies import Responder
 from segue.streams.service import Service
-from segue.training.schedule import Attempt, Totals, has_settled, is_due
-from segue_trainer.rollout import finish_switch, roll_out
+from segue.training.schedule import Totals, has_settled, is_due
+from segue_trainer.rollout import finish_switch
+from segue_trainer.training import train, use
 
 log = logging.getLogger("segue")
 
@@ -26,40 +27,25 @@ _RETRY_SECONDS = 60
 async def main(service: Service) -> None:
     store = service.store
 
-    async def answer(request: Train) -> Trained:
-        if not request.only_if_due:
+    async def answer(request: Order) -> Trained:
+        if isinstance(request, UseModel):
+            await use(service, request.model)
+        elif not request.only_if_due:
             await train(service)
         elif service.settings.auto_train and await is_needed(store, await store.histories.totals()):
-            try:
+            with suppress(TooLittleData, HeldBack):
                 await train(service)
-            except TooLittleData as error:
-                log.info("%s", error)
         version = await store.models.serving()
         if not version.is_model:
             return Trained(model=None, card=None)
-        return Trained(model=version.name, card=await asyncio.to_thread(store.files.card, version))
+        card = await asyncio.to_thread(store.files.card, version.model)
+        return Trained(model=version.model, card=card)
 
     async with asyncio.TaskGroup() as tasks:
         if service.settings.auto_train:
             tasks.create_task(ask_when_due(service))
-        handle = Responder(service, TRAIN, answer).handle
+        handle = Responder(service, ORDER, answer).handle
         await consume(service, handle, on_gain=lambda: finish_switch(service), max_records=1)
-
-
-async def train(service: Service) -> None:
-    totals = await service.store.histories.totals()
-    outcome = "failed"
-    try:
-        await roll_out(service)
-        outcome = "ok"
-    except TooLittleData:
-        outcome = TooLittleData.code
-        raise
-    finally:
-        metrics.TRAININGS.labels(outcome).inc()
-        if outcome != "failed":
-            attempt = Attempt(time=time.time(), totals=totals, succeeded=outcome == "ok")
-            await service.store.models.record_attempt(attempt)
 
 
 async def is_needed(store: Store, totals: Totals) -> bool:

@@ -1,9 +1,10 @@
-"""Builds a version whole, derives all that depends on it, checks it, and lets it serve."""
+"""Derives all that depends on a model, checks the whole, and lets it serve."""
 
 import asyncio
 import logging
 from collections.abc import Mapping
-from contextlib import suppress
+from dataclasses import dataclass
+from typing import Self
 
 import numpy as np
 
@@ -21,37 +22,54 @@ from segue.taste.map import MusicMap
 from segue.taste.refinement import refine
 from segue.taste.transitions import Transitions, find_transitions
 from segue.training.corpus import Corpus
-from segue.training.learn import learn
+from segue.training.learn import complete
 
 log = logging.getLogger("segue")
 
 _INDEX_SECONDS = 600
 
 
-async def roll_out(service: Service) -> None:
-    """Raises TooLittleData. Whatever goes wrong, the old model serves on."""
-    store = service.store
-    old = await store.models.serving()
-    corpus, heads = await _read_corpus(store, old)
-    earlier = None
-    with suppress(Unavailable):  # a damaged map is what this training replaces
-        earlier = await asyncio.to_thread(store.files.map, old)
-    model = await asyncio.to_thread(learn, corpus, service.settings.dimensions, earlier)
+@dataclass(frozen=True)
+class Stock:
+    """What is stored, with the head at which each history was read."""
 
+    serving: Version
+    corpus: Corpus
+    heads: dict[int, Head]
+
+    @classmethod
+    async def read(cls, store: Store) -> Self:
+        serving, parts, heads = await store.models.serving(), [], dict[int, Head]()
+        for scope in portions(await store.histories.heads()):
+            held = await store.histories.read(scope, serving.name)
+            listens = await asyncio.to_thread(held.listens)
+            meanings = await store.spellings.meanings(listens.spelling)
+            parts.append(await asyncio.to_thread(count_plays, listens, meanings))
+            heads |= held.heads()
+        corpus = Corpus(Plays.concatenate(parts), await store.spellings.all(), meanings)
+        return cls(serving, corpus, heads)
+
+
+async def roll_out(service: Service, stock: Stock, name: str, number: int | None = None) -> None:
+    """Of a model whose shareable part is saved. Whatever goes wrong, the old one serves on."""
+    store, old = service.store, stock.serving
+    shared = await asyncio.to_thread(store.files.shared, name)
     new = Version(
-        number=await store.models.next_number(),
-        dimensions=model.map.dimensions,
+        number=number or await store.models.next_number(),
+        model=name,
+        dimensions=shared.map.dimensions,
         rules=RULES_VERSION,
-        previous=old.number,
+        before=old.before if name == old.model else old.model,
     )
-    await asyncio.to_thread(store.files.save, new, model)
-    await _backfill(store, new, heads, corpus.charts, model.map)
+    model = await asyncio.to_thread(complete, shared, stock.corpus)
+    await asyncio.to_thread(store.files.save_private, new, model)
+    await _backfill(store, new, stock.heads, stock.corpus.charts, model.map)
     await _have_indexed(service, new)
     await asyncio.to_thread(store.files.check, new)
 
     if not await store.models.switch(old, new):
-        raise Unavailable("Another trainer switched the model meanwhile. Train again.")
-    log.info("%s serves: %s", new.name, model.card)
+        raise Unavailable("Another trainer switched the model meanwhile. Try again.")
+    log.info("%s serves: %s", name, model.card)
     await service.health.through_outages(lambda: finish_switch(service))
 
 
@@ -64,22 +82,10 @@ async def finish_switch(service: Service) -> None:
         await asyncio.to_thread(service.store.files.forget_before, version)
 
 
-async def _read_corpus(store: Store, version: Version) -> tuple[Corpus, dict[int, Head]]:
-    """With the head at which each history was read."""
-    parts, heads = [], dict[int, Head]()
-    for scope in portions(await store.histories.heads()):
-        held = await store.histories.read(scope, version.name)
-        listens = await asyncio.to_thread(held.listens)
-        meanings = await store.spellings.meanings(listens.spelling)
-        parts.append(await asyncio.to_thread(count_plays, listens, meanings))
-        heads |= held.heads()
-    return Corpus(Plays.concatenate(parts), await store.spellings.all(), meanings), heads
-
-
 async def _backfill(
     store: Store, version: Version, heads: Mapping[int, Head], charts: Charts, music_map: MusicMap
 ) -> None:
-    for scope in portions(heads):
+    for scope in filter(None, portions(heads)):
         rows = np.searchsorted(charts.listener, [min(scope), max(scope) + 1])
         weeks = await asyncio.to_thread(weekly_centroids, charts[slice(*rows)], music_map)
         found = await asyncio.to_thread(find_transitions, weeks)

@@ -24,6 +24,7 @@ from segue.contracts.requests import (
     ShowHistory,
     ShowPreferences,
     Train,
+    UseModel,
 )
 from segue.contracts.scrobbles import Scrobble, to_records
 from segue.contracts.topics import Namespace, Topic
@@ -112,6 +113,10 @@ class Client:
             Topic.TRAINING, Train, {"only_if_due": only_if_due}, Trained, timeout
         )
 
+    async def use_model(self, model: str, *, timeout: float = 3600) -> Trained:
+        """Returns once that model, which the instance has kept, serves."""
+        return await self._ask(Topic.TRAINING, UseModel, {"model": model}, Trained, timeout)
+
     async def send(
         self,
         topic: Topic,
@@ -144,7 +149,8 @@ class Client:
         ]
         self._waiting[correlation] = asyncio.get_running_loop().create_future()
         try:
-            async with self._within(timeout, "The trainer" if kind is Train else "The recommender"):
+            who = "The trainer" if topic is Topic.TRAINING else "The recommender"
+            async with self._within(timeout, who):
                 await self._listen()
                 name = self._namespace.topic(topic)
                 await self._producer.send_and_wait(name, to_json(request), headers=headers)

@@ -45,6 +45,16 @@ class TooLittleData(SegueError):
     code = "too_little_data"
 
 
+class HeldBack(SegueError):
+    """A model was trained, but the one that serves is better."""
+
+    code = "held_back"
+
+
+class UnknownModel(SegueError):
+    code = "unknown_model"
+
+
 class Unavailable(SegueError):
     """Something that Segue needs is down or not ready; the same call may work later."""
 

@@ -68,7 +68,7 @@ async def test_an_erased_listeners_name_and_blocks_are_gone(store):
 
 
 async def test_a_frozen_refiner_cannot_overwrite_its_successor(store):
-    version = Version(number=1, dimensions=2, rules=1)
+    version = Version(number=1, model="v000001", dimensions=2, rules=1)
     inputs, thawed = [transitions_of([[1, 1]], [[1, 0]])], asyncio.Event()
 
     async def current():
@@ -90,7 +90,7 @@ async def test_a_frozen_refiner_cannot_overwrite_its_successor(store):
 
 
 async def test_only_one_of_two_trainers_switches(store):
-    first, second = (Version(number=n, dimensions=2, rules=1) for n in (1, 2))
+    first, second = (Version(number=n, model="v000001", dimensions=2, rules=1) for n in (1, 2))
     assert await store.models.switch(NO_MODEL, second)
     assert not await store.models.switch(NO_MODEL, first)
     assert await store.models.serving() == second

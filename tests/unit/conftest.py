@@ -1,7 +1,7 @@
 import pytest
 
 from segue.training.corpus import Corpus
-from segue.training.learn import learn
+from segue.training.learn import complete, learn
 from tests.builders import arrivals
 
 
@@ -17,4 +17,4 @@ def corpus(everybody):
 
 @pytest.fixture(scope="session")
 def model(corpus):
-    return learn(corpus, dimensions=10)
+    return complete(learn(corpus, dimensions=10), corpus)

@@ -211,7 +211,9 @@ def test_an_unknown_listener_gets_a_chart_only_on_request(bare):
     for plays in ([], [scrobble()]):
         reply = bare.ask(plays=plays, fallback="chart")
         assert (reply.strategy, "chart" in reply.heading.summary) == ("chart", True)
-    assert bare.snapshot.repertoire.artist_names[bare.snapshot.trend.argmax()] == artists(reply)[0]
+    names, evidence = bare.snapshot.repertoire.artist_names, bare.snapshot.discovery.evidence
+    chart = [evidence.newcomers[names.index(artist)] for artist in artists(reply)]
+    assert chart == sorted(evidence.newcomers, reverse=True)[:8]
     assert bare.ask(plays=[], strategy="chart") == reply
     assert bare.ask(fallback="chart") == bare.ask()
 

@@ -5,7 +5,7 @@ import pytest
 from scipy.sparse import csr_array
 
 from segue.taste.experts import expert_songs
-from segue.training.learn import learn_expertise
+from segue.training.expertise import learn_expertise
 from tests import naive
 
 

@@ -8,13 +8,13 @@ from segue.simulation.listeners import FIRST_MONDAY, scene_of
 from segue.taste.centroids import weekly_centroids
 from segue.taste.transitions import find_transitions
 from segue.training.corpus import Corpus
-from segue.training.learn import learn
+from segue.training.learn import Lessons, learn
 from tests.builders import MONDAY, arrivals, scrobble
 
 
 def learn_from(scrobbles, earlier=None):
     got = arrivals(scrobbles)
-    return learn(Corpus.of(got.listens, got.spellings), 10, earlier)
+    return learn(Corpus.of(got.listens, got.spellings), 10, earlier, Lessons([], None))
 
 
 def test_tracks_of_a_scene_lie_together(model):

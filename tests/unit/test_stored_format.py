@@ -4,7 +4,6 @@ import struct
 
 from xxhash import xxh3_64_intdigest
 
-from segue.catalogue.meanings import Meanings
 from segue.catalogue.spellings import Spelling, spelling_id
 from segue.history.calendar import WEEK
 from segue.history.listens import listener_id
@@ -32,9 +31,3 @@ def test_a_listen_takes_sixteen_bytes_and_the_next_week_repeats_the_last_minutes
         }
     }
     assert unpack_listens(blocks).time.tolist() == [MONDAY + WEEK - 10]
-
-
-def test_meanings_that_were_saved_without_songs_still_load():
-    saved = Meanings.resolve(arrivals([scrobble()]).spellings).columns()
-    del saved["song"]
-    assert Meanings(**saved)[:1].song.tolist() == saved["track"].tolist()

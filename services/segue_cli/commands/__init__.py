@@ -2,7 +2,7 @@
 
 from typer import Typer
 
-from segue_cli.commands import answers, catalogue, data, feedback, instance
+from segue_cli.commands import answers, catalogue, data, evaluation, feedback, instance, models
 
 app = Typer(
     help="Segue learns how tastes move, and recommends music that a listener has never played.",
@@ -10,5 +10,5 @@ app = Typer(
     add_completion=False,
     pretty_exceptions_enable=False,
 )
-for topic in (instance, data, answers, feedback, catalogue):
+for topic in (instance, data, answers, feedback, catalogue, models, evaluation):
     app.add_typer(topic.app)

@@ -24,6 +24,12 @@ def recommend(
     strategy: Annotated[
         str | None, Option(help=", ".join(get_args(Strategy)), show_default=DEFAULT_STRATEGY)
     ] = None,
+    adventure: Annotated[
+        float | None, Option(help="From 0 to 1: how far to go the way that similar listeners went.")
+    ] = None,
+    avoid_holes: Annotated[
+        bool, Option("--avoid-holes", help="Keep the end of that way near music.")
+    ] = False,
     exclude: Annotated[list[str] | None, Option(help=f"Leave out {_MUSIC}")] = None,
     tag: Annotated[
         list[str] | None, Option(help="Only artists with this tag or mood. Can be repeated.")
@@ -57,6 +63,8 @@ def recommend(
             user,
             like=like or [],
             count=count,
+            adventure=adventure,
+            avoid_holes=avoid_holes,
             exclude=exclude or [],
             tags=tag or [],
             library=library,

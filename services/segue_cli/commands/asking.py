@@ -12,6 +12,8 @@ if TYPE_CHECKING:
 
 T = TypeVar("T")
 AsJson = Annotated[bool, Option("--json", help="Print JSON instead of a table.")]
+Timezone = Annotated[str, Option(help="The zone of times that name none.")]
+DateFormat = Annotated[str | None, Option(help="Such as '%d/%m/%Y %H:%M'.")]
 User = Annotated[str, Argument(help="The listener.")]
 
 

@@ -9,7 +9,7 @@ from typer import Argument, Option, Typer
 from segue.errors import SegueError
 from segue.settings import Settings
 from segue_cli import tables
-from segue_cli.commands.asking import AsJson
+from segue_cli.commands.asking import AsJson, DateFormat, Timezone
 from segue_cli.terminal import notices, show
 
 app = Typer()
@@ -21,8 +21,8 @@ app.add_typer(export, name="export")
 def import_(
     paths: Annotated[list[Path], Argument(help="Parquet, CSV, JSON Lines or Last.fm 1K files.")],
     user: Annotated[str | None, Option(help="Whose listens these are.")] = None,
-    timezone: Annotated[str, Option(help="The zone of times that name none.")] = "UTC",
-    date_format: Annotated[str | None, Option(help="Such as '%d/%m/%Y %H:%M'.")] = None,
+    timezone: Timezone = "UTC",
+    date_format: DateFormat = None,
     as_json: AsJson = False,
 ) -> None:
     """Publish listening histories, and wait until they are stored."""

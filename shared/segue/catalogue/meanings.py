@@ -1,7 +1,7 @@
 """Resolved spellings as a table, so that many listens can be interpreted at once."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
@@ -20,12 +20,7 @@ class Meanings(Table):
     track: Ints
     artist: Ints
     skipped: Bools
-    song: Ints = field(default_factory=lambda: np.empty(0, np.uint64))
-
-    def __post_init__(self) -> None:
-        # The files of a model from the first rules have no songs.
-        if not len(self.song):
-            object.__setattr__(self, "song", self.track)
+    song: Ints
 
     @classmethod
     def resolve(cls, spellings: Mapping[int, Spelling]) -> Self:

@@ -5,7 +5,7 @@ import unicodedata
 from xxhash import xxh3_64_intdigest
 
 # Raise this with any change of the rules: the trainer then builds a new model.
-RULES_VERSION = 2
+RULES_VERSION = 1
 
 
 def fold(name: str) -> str:

@@ -6,6 +6,8 @@ from typing import Literal
 from pydantic import Field
 
 from segue.contracts.fields import Message
+from segue.contracts.models import ModelCard
+from segue.contracts.phases import Phase
 
 
 class Success(Message):
@@ -92,18 +94,7 @@ class History(Success):
     listens: int
     weeks: list[Week]
     transition: Transition | None
-
-
-class ModelCard(Message):
-    """What a model was learned from."""
-
-    now: datetime
-    listeners: int
-    plays: int
-    mapped_share: float
-    tracks: int
-    artists: int
-    dimensions: int
+    phases: list[Phase]
 
 
 class Trained(Success):

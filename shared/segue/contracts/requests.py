@@ -5,17 +5,26 @@ from typing import Annotated, Literal, Self
 from pydantic import AwareDatetime, ConfigDict, Field, TypeAdapter, model_validator
 
 from segue.contracts.fields import Message, Name, UnixTime
+from segue.contracts.models import ModelName
 from segue.contracts.music import Music
 from segue.contracts.music import Song as Song
 
 DEFAULT_DEADLINE = 30
 MAX_COUNT = 500
 
-RegionVariant = Literal["mean_vector", "mean_end"]
+RegionVariant = Literal["mean_vector", "mean_end", "fitted"]
+DEFAULT_REGION: RegionVariant = "fitted"
 Strategy = Literal[
-    "transition", "familiar", "similar_songs", "similar_artists", "tags", "hybrid", "chart"
+    "discover",
+    "transition",
+    "familiar",
+    "similar_songs",
+    "similar_artists",
+    "tags",
+    "hybrid",
+    "chart",
 ]
-DEFAULT_STRATEGY: Strategy = "transition"
+DEFAULT_STRATEGY: Strategy = "discover"
 Days = Annotated[int, Field(ge=1, le=36_500, strict=True)]
 
 
@@ -45,7 +54,9 @@ class Recommend(Options):
     count: int = Field(20, ge=1, le=MAX_COUNT, strict=True)
     strategy: Strategy = DEFAULT_STRATEGY
     fallback: Literal["chart"] | None = None
-    region: RegionVariant = "mean_end"
+    adventure: float | None = Field(None, ge=0, le=1)
+    region: RegionVariant = DEFAULT_REGION
+    avoid_holes: bool = False
 
     @model_validator(mode="after")
     def _has_a_start(self) -> Self:
@@ -53,6 +64,8 @@ class Recommend(Options):
             self.strategy = "tags"
         if not (self.user or self.like or self.fallback or self.is_impersonal):
             raise ValueError("name a `user`, some songs in `like`, or `tags`")
+        if self.adventure and self.strategy not in ("discover", "hybrid", "transition"):
+            raise ValueError(f"the strategy {self.strategy} has no `adventure`")
         return self
 
     @property
@@ -78,6 +91,12 @@ class Train(Request):
     only_if_due: bool = False
 
 
+class UseModel(Request):
+    type: Literal["use_model"] = "use_model"
+    model: ModelName
+
+
 Query = Recommend | ShowHistory | ShowPreferences
 QUERY: TypeAdapter[Query] = TypeAdapter(Annotated[Query, Field(discriminator="type")])
-TRAIN = TypeAdapter(Train)
+Order = Train | UseModel
+ORDER: TypeAdapter[Order] = TypeAdapter(Annotated[Order, Field(discriminator="type")])

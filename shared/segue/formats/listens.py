@@ -13,6 +13,7 @@ from segue.contracts.scrobbles import (
     MAX_RECORD_BYTES,
     MAX_SCROBBLES_A_RECORD,
     Rejection,
+    Scrobble,
     parse_scrobbles,
     to_records,
 )
@@ -65,6 +66,7 @@ class Part:
     progress: float
     rejected: list[Rejection]
     records: list[tuple[str, bytes]] = field(default_factory=list)  # key and value
+    scrobbles: list[Scrobble] = field(default_factory=list)  # what the records hold
     accepted: Counter[str] = field(default_factory=Counter)  # by user
 
 
@@ -111,5 +113,6 @@ def _encode(rows: pl.DataFrame, part: Part) -> None:
         scrobbles, rejections = parse_scrobbles(value, int(time.time()))
         values = to_records(scrobbles) if rejections or len(value) > MAX_RECORD_BYTES else [value]
         part.records.extend((scrobbles[0].user, each) for each in values if scrobbles)
+        part.scrobbles.extend(scrobbles)
         part.rejected.extend(rejections)
         part.accepted.update([each.user for each in scrobbles])

@@ -1,27 +1,32 @@
-"""Model files, under an fsspec URL. They are NumPy archives, whose checksums reveal damage."""
+"""Model files, under an fsspec URL.
 
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
-from dataclasses import fields
-from typing import Any
+A model's folder has its shareable part. What an instance adds from its own listeners lies in the
+folder of the version that serves it.
+"""
+
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from typing import TypeVar
 from uuid import uuid4
 from zipfile import BadZipFile
 
-import numpy as np
 from fsspec import url_to_fs
-from numpy.typing import NDArray
-from pydantic_core import from_json, to_json
 
 from segue.catalogue.meanings import Meanings
-from segue.contracts.replies import ModelCard
+from segue.contracts.models import ModelCard
 from segue.errors import Unavailable
-from segue.store.models import Version, version_name
+from segue.store.archives import read_archive, write_archive
+from segue.store.models import Version
 from segue.taste.experts import Expertise
 from segue.taste.map import MusicMap
 from segue.taste.neighbours import NeighbourGraph, SavedGraph
-from segue.training.model import Model
+from segue.training.model import Model, SharedModel
 
-_TEXT = ("titles", "artist_names")
+T = TypeVar("T")
+
+DAMAGE = (OSError, BadZipFile, EOFError, KeyError, ValueError)
+# Besides the model that serves and the one that served before it.
+_SPARE_MODELS = 3
 
 
 class ModelFiles:
@@ -31,90 +36,87 @@ class ModelFiles:
         self._files, self._root = url_to_fs(url, auto_mkdir=True)
         self._checked: object = None
 
-    def save(self, version: Version, model: Model) -> None:
-        with self._faults(version):
-            # A store that was made anew begins its numbers again.
-            if self._files.exists(folder := f"{self._root}/{version.name}"):
-                self._files.rm(folder, recursive=True)
-        columns = _columns(model.map)
-        text = {name: _bytes(to_json(columns[name])) for name in _TEXT}
-        self._write(version, "shareable/map", columns | text)
-        self._write(version, "shareable/card", {"card": _bytes(to_json(model.card))})
-        self._write(version, "private/expertise", _columns(model.expertise))
-        self._write(version, "private/meanings", _columns(model.meanings))
+    def save_shared(self, name: str, model: SharedModel) -> None:
+        # A store that was made anew begins its numbers again.
+        with self._faults(name), suppress(FileNotFoundError):
+            self._files.rm(f"{self._root}/{name}", recursive=True)
+        self._write(name, "shareable", model=model)
 
-    def card(self, version: Version) -> ModelCard:
-        return ModelCard.model_validate_json(
-            self._read(version, "shareable/card")["card"].tobytes()
-        )
+    def save_private(self, version: Version, model: Model) -> None:
+        self._write(version.name, "private", expertise=model.expertise, meanings=model.meanings)
+
+    def names(self) -> list[str]:
+        """Of the models that are kept, oldest first."""
+        return self._having("shareable")
+
+    def shared(self, name: str) -> SharedModel:
+        return self._read(name, "shareable", "model", SharedModel)
+
+    def card(self, name: str) -> ModelCard:
+        return self._read(name, "shareable", "model.card", ModelCard)
 
     def map(self, version: Version) -> MusicMap:
         if not version.is_model:
             return MusicMap.blank()
-        columns = self._read(version, "shareable/map")
-        return MusicMap(**columns | {name: from_json(columns[name].tobytes()) for name in _TEXT})
+        return self._read(version.model, "shareable", "model.map", MusicMap)
 
     def model(self, version: Version) -> Model:
         return Model(
-            self.card(version),
-            self.map(version),
-            Expertise(**self._read(version, "private/expertise")),
-            Meanings(**self._read(version, "private/meanings")),
+            **vars(self.shared(version.model)),
+            expertise=self._read(version.name, "private", "expertise", Expertise),
+            meanings=self._read(version.name, "private", "meanings", Meanings),
         )
 
     def save_track_graph(self, version: Version, graph: NeighbourGraph) -> None:
-        saved = graph.save()
-        arrays = {"graph": _bytes(saved.data), "effort": saved.effort}
-        self._write(version, "shareable/track-graph", arrays)
+        self._write(version.model, "track-graph", graph=graph.save())
 
     def track_graph(self, version: Version, music_map: MusicMap) -> NeighbourGraph:
-        arrays = self._read(version, "shareable/track-graph")
-        saved = SavedGraph(arrays["graph"].tobytes(), int(arrays["effort"]))
+        saved = self._read(version.model, "track-graph", "graph", SavedGraph)
         return NeighbourGraph.load(music_map.coordinates, saved)
 
     def check(self, version: Version) -> None:
         """Reads the whole model, unless its files are as they were when last read."""
-        with self._faults(version):
-            listing = self._files.find(f"{self._root}/{version.name}", detail=True)
+        with self._faults(version.model):
+            folders = [f"{self._root}/{name}" for name in (version.model, version.name)]
+            listing = [self._files.find(folder, detail=True) for folder in folders]
         if (version, listing) != self._checked:
             self.track_graph(version, self.model(version).map)
             self._checked = version, listing
 
     def forget_before(self, version: Version) -> None:
-        """Deletes earlier versions, but for the one that this one replaced."""
-        with self._faults(version):
+        """Deletes earlier versions' data about listeners, and all but a few other models."""
+        with self._faults(version.model):
+            others = [name for name in self.names() if name not in (version.model, version.before)]
+            kept = {version.model, version.before, *others[-_SPARE_MODELS:]}
+            for name in filter(version.name.__gt__, self._having("private")):
+                self._files.rm(f"{self._root}/{name}/private.npz")
             for folder in self._files.glob(f"{self._root}/v{'[0-9]' * 6}"):
-                name = folder.rpartition("/")[2]
-                if name < version.name and name != version_name(version.previous):
+                if (name := folder.rpartition("/")[2]) < version.name and name not in kept:
                     self._files.rm(folder, recursive=True)
 
-    def _write(self, version: Version, name: str, arrays: Mapping[str, Any]) -> None:
-        path = f"{self._root}/{version.name}/{name}.npz"
+    def _having(self, part: str) -> list[str]:
+        paths = self._files.glob(f"{self._root}/v{'[0-9]' * 6}/{part}.npz")
+        return sorted(path.split("/")[-2] for path in paths)
+
+    def _write(self, folder: str, file_name: str, **parts: object) -> None:
+        path = f"{self._root}/{folder}/{file_name}.npz"
         draft = f"{path}.{uuid4().hex}"
-        with self._faults(version):
+        with self._faults(folder):
             with self._files.open(draft, "wb") as file:
-                np.savez(file, allow_pickle=False, **arrays)
+                write_archive(file, **parts)
             self._files.mv(draft, path)
 
-    def _read(self, version: Version, name: str) -> dict[str, Any]:
-        path = f"{self._root}/{version.name}/{name}.npz"
-        with self._faults(version), self._files.open(path) as file:
-            return dict(np.load(file, allow_pickle=False))
+    def _read(self, folder: str, file_name: str, part: str, kind: type[T]) -> T:
+        path = f"{self._root}/{folder}/{file_name}.npz"
+        with self._faults(folder), self._files.open(path) as file:
+            return read_archive(file, part, kind)
 
     @contextmanager
-    def _faults(self, version: Version) -> Iterator[None]:
+    def _faults(self, name: str) -> Iterator[None]:
         try:
             yield
-        except (OSError, BadZipFile, EOFError, ValueError) as error:
+        except DAMAGE as error:
             raise Unavailable(
-                f"The files of model {version.name} cannot be used ({error}). Every service must "
+                f"The files of model {name} cannot be used ({error}). Every service must "
                 "reach the same SEGUE_MODELS_URL; `segue train` replaces a damaged model."
             ) from error
-
-
-def _columns(part: MusicMap | Expertise | Meanings) -> dict[str, Any]:
-    return {field.name: getattr(part, field.name) for field in fields(part)}
-
-
-def _bytes(data: bytes) -> NDArray[np.uint8]:
-    return np.frombuffer(data, np.uint8)

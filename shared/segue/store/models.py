@@ -7,13 +7,17 @@ from segue.training.schedule import Attempt
 
 
 class Version(BaseModel):
+    """One turn of a model at serving. A model that serves again gets a new version."""
+
     model_config = ConfigDict(frozen=True)
 
     number: int
+    model: str
     dimensions: int
     # Of the rules that resolved its spellings.
     rules: int
-    previous: int = 0
+    # The model that served before this one, which is kept.
+    before: str | None = None
 
     @property
     def name(self) -> str:
@@ -25,7 +29,7 @@ class Version(BaseModel):
 
 
 # Before the first model, plays are counted under this version, on a blank map.
-NO_MODEL = Version(number=0, dimensions=1, rules=0)
+NO_MODEL = Version(number=0, model="", dimensions=1, rules=0)
 
 
 def version_name(number: int) -> str:

@@ -19,6 +19,7 @@ EXAMINED = Counter("segue_histories_examined", "Runs of Algorithm 1 on a listene
 TRANSITIONS = Gauge("segue_transitions", "Transitions before and after Algorithm 2", ["stage"])
 SNAPSHOTS = Counter("segue_snapshots", "Index snapshots published")
 TRAININGS = Counter("segue_trainings", "Attempts to build a model", ["outcome"])
+AUDIT = Gauge("segue_model_ndcg", "The last new model and the chart, on its latest cut", ["list"])
 
 REQUESTS = Counter("segue_requests", "Requests, by `ok`, `expired` or error code", ["outcome"])
 REQUEST_SECONDS = Histogram(

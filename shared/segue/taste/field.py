@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Literal
 
 import numpy as np
 
@@ -11,8 +10,6 @@ from segue.contracts.requests import RegionVariant
 from segue.taste.neighbours import NeighbourGraph
 from segue.taste.transitions import Transitions
 from segue.taste.trend import Moments, Trend
-
-Variant = Literal[RegionVariant, "fitted"]
 
 NEIGHBOURS = 15
 MAX_DISTANCE = 150.0
@@ -66,7 +63,7 @@ class Field:
     starts: NeighbourGraph
 
     def region(
-        self, point: Floats, variant: Variant, but: int | None, neighbours: int = NEIGHBOURS
+        self, point: Floats, variant: RegionVariant, but: int | None, neighbours: int = NEIGHBOURS
     ) -> Region | None:
         """None where too few transitions start in range. The listener `but` is left out."""
         nearby = self.nearby(point, but, neighbours)

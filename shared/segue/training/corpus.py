@@ -38,3 +38,8 @@ class Corpus:
         """The 95th percentile of the listeners' last plays, so that one wrong clock ages nobody."""
         last = np.roll(starts_run(self.plays.listener), -1)
         return int(np.percentile(self.plays.time[last], 95, method="lower"))
+
+    @cached_property
+    def began(self) -> int:
+        """Not the very first play, since one old history would stretch the record."""
+        return int(np.percentile(self.plays.time, 2))

@@ -7,11 +7,12 @@ from typing import get_args
 import numpy as np
 
 from segue.arrays import Floats
+from segue.contracts.requests import RegionVariant
 from segue.evaluation.intervals import estimate
 from segue.evaluation.thesis import published
 from segue.evaluation.thesis.controls import Control
 from segue.evaluation.thesis.report import AngleRow, Angles, Cheap, Headline
-from segue.taste.field import MIN_COHERENCE, NEIGHBOURS, Variant
+from segue.taste.field import MIN_COHERENCE, NEIGHBOURS
 
 
 def angle(a: Floats, b: Floats) -> Floats:
@@ -36,11 +37,11 @@ def beside_cheap(controls: Sequence[Control], angles: Floats) -> Angles:
 
 
 def measure_angles(controls: Sequence[Control]) -> list[AngleRow]:
-    settings = product(get_args(Variant), published.COHERENCES, published.NEIGHBOURS)
+    settings = product(get_args(RegionVariant), published.COHERENCES, published.NEIGHBOURS)
     return [angle_row(controls, variant, count, least) for variant, least, count in settings]
 
 
-def headline(controls: Sequence[Control], variant: Variant) -> Headline:
+def headline(controls: Sequence[Control], variant: RegionVariant) -> Headline:
     row = angle_row(controls, variant, NEIGHBOURS, MIN_COHERENCE)
     if row.angles is None:
         return Headline(served=row, reaches_thesis=False, beats_cheap=False)
@@ -53,7 +54,7 @@ def headline(controls: Sequence[Control], variant: Variant) -> Headline:
 
 
 def angle_row(
-    controls: Sequence[Control], variant: Variant, neighbours: int, min_coherence: float
+    controls: Sequence[Control], variant: RegionVariant, neighbours: int, min_coherence: float
 ) -> AngleRow:
     tested, vectors, individual = [], [], []
     for control in controls:

@@ -7,11 +7,12 @@ from typing import get_args
 import numpy as np
 
 from segue.arrays import Bools, Floats
+from segue.contracts.requests import RegionVariant
 from segue.evaluation.intervals import estimate
 from segue.evaluation.thesis import published
 from segue.evaluation.thesis.controls import Control
 from segue.evaluation.thesis.report import Area, AreaRow, Axis
-from segue.taste.field import NEIGHBOURS, Variant
+from segue.taste.field import NEIGHBOURS
 
 CONE_ANGLE = math.pi / 3
 
@@ -31,7 +32,9 @@ def in_cones(offsets: Floats, axes: Floats, bounded: bool) -> Bools:
     return np.asarray(ahead & (distances <= 2 * lengths) if bounded else ahead)
 
 
-def measure_areas(controls: Sequence[Control], songs: Floats, served: Variant) -> list[AreaRow]:
+def measure_areas(
+    controls: Sequence[Control], songs: Floats, served: RegionVariant
+) -> list[AreaRow]:
     """The thesis's two settings and the one that serves, where they have a case."""
     settings = [*published.CONES, (served, NEIGHBOURS)]
     rows = (_area_row(controls, songs, *s, bounded) for bounded in (True, False) for s in settings)
@@ -39,7 +42,11 @@ def measure_areas(controls: Sequence[Control], songs: Floats, served: Variant) -
 
 
 def _area_row(
-    controls: Sequence[Control], songs: Floats, variant: Variant, neighbours: int, bounded: bool
+    controls: Sequence[Control],
+    songs: Floats,
+    variant: RegionVariant,
+    neighbours: int,
+    bounded: bool,
 ) -> AreaRow | None:
     rng = np.random.default_rng(0)
     counts = [

@@ -5,10 +5,11 @@ from dataclasses import dataclass
 import numpy as np
 
 from segue.arrays import Floats, Ints
+from segue.contracts.requests import RegionVariant
 from segue.evaluation.thesis.cheap import cheap_vectors
 from segue.evaluation.thesis.report import Cheap
 from segue.history.plays import Charts
-from segue.taste.field import Field, Region, Variant
+from segue.taste.field import Field, Region
 from segue.taste.map import MusicMap
 from segue.taste.neighbours import NeighbourGraph
 from segue.taste.refinement import longest, refine
@@ -30,7 +31,7 @@ class Control:
     phase_field: Field  # of the transitions between any number of phases
     cheap: dict[Cheap, Floats]
 
-    def region(self, variant: Variant, neighbours: int) -> Region | None:
+    def region(self, variant: RegionVariant, neighbours: int) -> Region | None:
         return self.field.region(self.start, variant, self.listener, neighbours)
 
 

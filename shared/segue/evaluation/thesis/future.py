@@ -5,19 +5,20 @@ from collections.abc import Sequence
 import numpy as np
 
 from segue.arrays import Floats
+from segue.contracts.requests import RegionVariant
 from segue.evaluation.intervals import estimate
 from segue.evaluation.thesis.angles import angles_to, beside_cheap
 from segue.evaluation.thesis.controls import Control
 from segue.evaluation.thesis.report import Trial
 from segue.taste.atlas import Atlas
 from segue.taste.experts import SONGS_NEAR_END
-from segue.taste.field import NEIGHBOURS, Variant
+from segue.taste.field import NEIGHBOURS
 from segue.taste.map import MusicMap
 from segue.taste.neighbours import NeighbourGraph
 
 
 def measure_future_work(
-    controls: Sequence[Control], music_map: MusicMap, variant: Variant
+    controls: Sequence[Control], music_map: MusicMap, variant: RegionVariant
 ) -> list[Trial]:
     """The plain method first. Empty where no control has a region in both fields."""
     tested, plain, phased = [], [], []

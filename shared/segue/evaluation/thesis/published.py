@@ -1,7 +1,7 @@
 """The thesis's figures for Tables 3.4 to 3.12."""
 
+from segue.contracts.requests import RegionVariant
 from segue.evaluation.thesis.report import Axis, PublishedAngles
-from segue.taste.field import Variant
 
 DIMENSIONS = 10
 NEIGHBOURS = (1, 3, 5, 9, 15, 19)
@@ -11,7 +11,7 @@ BEST_ANGLE, BEST_SHARE = 0.81, 0.54
 
 _TESTS = 2600
 # For each of `NEIGHBOURS`: the cases tested, the individual angle, and the region vector's.
-_TABLES: dict[tuple[Variant, float], tuple[str, list[int], list[float], list[float]]] = {
+_TABLES: dict[tuple[RegionVariant, float], tuple[str, list[int], list[float], list[float]]] = {
     ("mean_vector", 0.0): (
         "3.4",
         [286, 2600, 2600, 2600, 2600, 2600],
@@ -62,12 +62,12 @@ ANGLES = {
 }
 
 # Tables 3.10 and 3.11: the mean score of the ten examples, which the thesis picked by hand.
-EXAMPLE_SCORES: dict[tuple[Variant, int], dict[Axis, float]] = {
+EXAMPLE_SCORES: dict[tuple[RegionVariant, int], dict[Axis, float]] = {
     ("mean_vector", 5): {"control": 3.77, "region": 0.70, "centre": 0.37},
     ("mean_vector", 10): {"control": 1.55, "region": 0.69, "centre": 0.49},
 }
 # Table 3.12: the control vector's score, and the region's score over the centre's.
-CONES: dict[tuple[Variant, int], tuple[float, float]] = {
+CONES: dict[tuple[RegionVariant, int], tuple[float, float]] = {
     ("mean_vector", 5): (1.55, 3.38),
     ("mean_vector", 10): (1.98, 1.72),
 }

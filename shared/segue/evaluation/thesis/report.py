@@ -4,8 +4,8 @@ from typing import Literal
 
 from pydantic import BaseModel
 
+from segue.contracts.requests import RegionVariant
 from segue.evaluation.intervals import Estimate
-from segue.taste.field import Variant
 
 # Toward the map's centre; one vector for everybody; the two fitted together.
 Cheap = Literal["centre", "everybody", "both"]
@@ -55,7 +55,7 @@ class PublishedAngles(BaseModel):
 
 
 class AngleRow(BaseModel):
-    variant: Variant
+    variant: RegionVariant
     neighbours: int
     min_coherence: float
     cases: int
@@ -85,7 +85,7 @@ class Area(BaseModel):
 
 
 class AreaRow(BaseModel):
-    variant: Variant
+    variant: RegionVariant
     neighbours: int
     # The thesis's cones end at twice the axis's length, which in a hollow map may reach no song.
     bounded: bool

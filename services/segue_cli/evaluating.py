@@ -1,0 +1,40 @@
+"""`segue evaluate`: files in, measures out. It needs no server."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from segue.errors import SegueError
+from segue.evaluation.discovery import plots as discovery_plots
+from segue.evaluation.listens import Evaluation
+from segue.evaluation.thesis import plots as thesis_plots
+from segue.formats.listens import Options, read_listens
+from segue.history.listens import Intake, Listens
+from segue.training.corpus import Corpus
+from segue_cli.terminal import notices, working
+
+
+def read_corpus(paths: Sequence[Path], options: Options) -> Corpus:
+    parts, spellings, skipped = [Listens.empty()], {}, 0
+    for path in paths:
+        with working(f"Reading {path.name}") as progress:
+            for part in read_listens(path, options):
+                intake = Intake()
+                intake.add(part.scrobbles, appended=0)
+                arrivals = intake.arrivals()
+                parts.append(arrivals.listens)
+                spellings.update(arrivals.spellings)
+                skipped += len(part.rejected)
+                progress(part.progress)
+    if skipped:
+        notices.print(f"Skipped {skipped:,} rows that `segue import` would skip too.")
+    corpus = Corpus.of(Listens.concatenate(parts), spellings)
+    if not len(corpus.plays):
+        raise SegueError("These files hold no play.")
+    return corpus
+
+
+def save_plots(report: Evaluation, folder: Path) -> None:
+    figures = discovery_plots.figures(report.discovery) | thesis_plots.figures(report.thesis)
+    for name, figure in figures.items():
+        figure.savefig(folder / f"{name}.png", dpi=120)
+    notices.print(f"Wrote {len(figures)} plots to {folder}.")

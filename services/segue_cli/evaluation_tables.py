@@ -1,0 +1,77 @@
+"""The discovery measures as text and tables."""
+
+from segue.evaluation.discovery.report import Character, DiscoveryReport
+from segue.evaluation.intervals import Estimate
+from segue.evaluation.listens import Evaluation
+from segue_cli.tables import Parts, grid
+from segue_cli.thesis_tables import thesis
+
+_CHARACTER = [">Recall@20", ">Coverage", ">Popularity", ">Distance"]
+
+
+def evaluation(report: Evaluation) -> Parts:
+    yield (
+        f"Learned from {report.plays_before:,} plays before {report.cut:%Y-%m-%d}. "
+        "Scores are NDCG@20, with 95% intervals over listeners."
+    )
+    if not report.discovery.tuned:
+        yield "The data begin too late for an earlier cut, so the baselines are not tuned."
+    yield from _comparison(report.discovery)
+    yield from _studies(report.discovery)
+    yield ""
+    yield from thesis(report.thesis)
+
+
+def _comparison(report: DiscoveryReport) -> Parts:
+    measures = [f">{name.capitalize()}" for name in report.leads]
+    rows = [[m.name, *(_range(m.ndcg.get(name)) for name in report.leads)] for m in report.methods]
+    leads = report.leads.values()
+    rows += [
+        ["Best baseline", *(each.best_baseline for each in leads)],
+        ["Segue's ratio to it", *(_range(each.ratio, ".2f") for each in leads)],
+        ["Listeners (requests)", *(f"{each.listeners:,} ({each.requests:,})" for each in leads)],
+    ]
+    yield grid(["Method", *measures], rows)
+    yield ""
+    described = [[m.name, *_character(m.character)] for m in report.methods if m.character]
+    yield grid(["Lists at the cut", *_CHARACTER], described)
+
+
+def _studies(report: DiscoveryReport) -> Parts:
+    yield ""
+    rows = [
+        [
+            f"{each.adventure:g}",
+            _range(each.ndcg),
+            *_character(each.character),
+            "" if each.alignment is None else f"{each.alignment:.2f}",
+        ]
+        for each in report.adventure
+    ]
+    yield grid([">Adventure", ">Discovery", *_CHARACTER, ">Along the heading"], rows)
+    if report.ablation:
+        yield ""
+        measures = [f">{name.capitalize()}" for name in report.ablation[0].change]
+        rows = [
+            [a.without, *(_range(c, "+.4f") for c in a.change.values())] for a in report.ablation
+        ]
+        yield grid(["Change without", *measures], rows)
+    if home := report.household:
+        yield ""
+        yield (
+            f"{home.listeners} listeners score {_range(home.imported)} on a model imported from "
+            f"the others, and {_range(home.full)} on the full instance."
+        )
+
+
+def _character(lists: Character) -> list[str]:
+    return [
+        f"{lists.recall:.3f}",
+        f"{lists.coverage:.1%}",
+        f"{lists.popularity:.0f}",
+        f"{lists.distance:.0f}",
+    ]
+
+
+def _range(value: Estimate | None, style: str = ".3f") -> str:
+    return f"{value.mean:{style}} ({value.low:{style}} to {value.high:{style}})" if value else ""

@@ -1,0 +1,82 @@
+"""Learns a model and decides whether it takes over, or goes back to one that was kept."""
+
+import asyncio
+import logging
+import time
+from contextlib import suppress
+from dataclasses import replace
+
+from segue.errors import HeldBack, TooLittleData, Unavailable, UnknownModel
+from segue.store.models import version_name
+from segue.streams import metrics
+from segue.streams.service import Service
+from segue.training.gate import objection
+from segue.training.learn import learn
+from segue.training.model import SharedModel
+from segue.training.schedule import Attempt, Totals
+from segue_trainer.rollout import Stock, roll_out
+
+log = logging.getLogger("segue")
+
+
+async def train(service: Service) -> None:
+    """Raises TooLittleData or HeldBack, after which the old model serves on."""
+    store, outcome = service.store, "failed"
+    totals, stock, serving = await store.histories.totals(), await Stock.read(store), None
+    with suppress(Unavailable):  # a damaged model is what this training replaces
+        if stock.serving.is_model:
+            serving = await asyncio.to_thread(store.files.shared, stock.serving.model)
+    try:
+        number = await _learn(service, stock, serving)
+        await roll_out(service, stock, version_name(number), number)
+        outcome = "ok"
+        await _record(service, totals, serves=True)
+    except (TooLittleData, HeldBack) as error:
+        outcome = error.code
+        log.warning("%s", error)
+        if serving:
+            # Its data about listeners must follow erasures all the same.
+            await roll_out(service, stock, stock.serving.model)
+        await _record(service, totals, serves=serving is not None)
+        raise
+    finally:
+        metrics.TRAININGS.labels(outcome).inc()
+
+
+async def use(service: Service, name: str) -> None:
+    store = service.store
+    if name not in await asyncio.to_thread(store.files.names):
+        raise UnknownModel(f"No model {name} is kept. `segue model list` shows those that are.")
+    totals = await store.histories.totals()
+    await roll_out(service, await Stock.read(store), name)
+    # Or the next automatic training could undo this at once.
+    await _record(service, totals, serves=True)
+
+
+async def _learn(service: Service, stock: Stock, serving: SharedModel | None) -> int:
+    """Saves the model, and returns its number if it may take over."""
+    earlier = serving.map if serving else None
+    model = await asyncio.to_thread(learn, stock.corpus, service.settings.dimensions, earlier)
+    if audit := model.card.audit:
+        metrics.AUDIT.labels("model").set(audit.model)
+        metrics.AUDIT.labels("trending").set(audit.trending)
+    try:
+        await asyncio.to_thread(model.check)
+    except ValueError as error:
+        raise HeldBack(f"The new model is broken, and was dropped: {error}.") from None
+
+    why = objection(model.card, serving.card) if serving else None
+    name = version_name(number := await service.store.models.next_number())
+    model = replace(model, card=model.card.model_copy(update={"held_back": why}))
+    await asyncio.to_thread(service.store.files.save_shared, name, model)
+    if why:
+        raise HeldBack(
+            f"Model {name} was held back: {why}. {stock.serving.model} serves on; "
+            f"`segue model use {name}` overrules that."
+        )
+    return number
+
+
+async def _record(service: Service, totals: Totals, serves: bool) -> None:
+    attempt = Attempt(time=time.time(), totals=totals, succeeded=serves)
+    await service.store.models.record_attempt(attempt)

@@ -1,0 +1,1 @@
+"""Discovery, next discovery and far discovery, beside tuned baselines."""

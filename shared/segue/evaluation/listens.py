@@ -1,0 +1,61 @@
+"""Everything that `segue evaluate` measures on listening histories."""
+
+from collections.abc import Callable
+from datetime import UTC, datetime
+
+import numpy as np
+from pydantic import BaseModel
+
+from segue.discovery.truth import HORIZON
+from segue.evaluation.discovery.measure import measure_discovery
+from segue.evaluation.discovery.product import Product, snapshot_of
+from segue.evaluation.discovery.report import DiscoveryReport
+from segue.evaluation.discovery.studies import household
+from segue.evaluation.discovery.task import Task
+from segue.evaluation.thesis.measure import measure_thesis
+from segue.evaluation.thesis.report import ThesisReport
+from segue.history.calendar import WEEK, week_of, week_start
+from segue.training.corpus import Corpus
+from segue.training.learn import Lessons, learn
+
+# The thesis's angles compare only in its number of dimensions.
+_DIMENSIONS = 10
+
+
+class Evaluation(BaseModel):
+    cut: datetime
+    plays_before: int
+    discovery: DiscoveryReport
+    thesis: ThesisReport
+
+
+def default_cut(corpus: Corpus) -> int:
+    """The Monday that leaves the horizon after it, or a third of a shorter record."""
+    ahead = min(HORIZON, (corpus.now - corpus.began) // 3)
+    return int(week_start(week_of(np.array(corpus.now - ahead + WEEK // 2))))
+
+
+def evaluate(
+    corpus: Corpus,
+    cut: int,
+    ablation: bool = False,
+    household_size: int = 0,
+    announce: Callable[[str], None] = lambda _: None,
+) -> Evaluation:
+    """Raises TooLittleData."""
+    announce("Training")
+    task = Task.at(cut, corpus)
+    lessons = Lessons.of(task.past, _DIMENSIONS)
+    model = learn(task.past, _DIMENSIONS, lessons=lessons)
+    product = Product(snapshot_of(model, task.past), task, corpus)
+    discovery = measure_discovery(product, lessons if ablation else None, announce)
+    if household_size:
+        announce("Training without the household")
+        discovery.household = household(product, household_size)
+    announce("Repeating the thesis's measures")
+    return Evaluation(
+        cut=datetime.fromtimestamp(cut, UTC),
+        plays_before=len(task.past.plays),
+        discovery=discovery,
+        thesis=measure_thesis(task.past.charts, model.map),
+    )

@@ -1,0 +1,77 @@
+"""Learns the map of music from everybody's weekly charts."""
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from segue.arrays import Bools, Floats, Ints, find, starts_run
+from segue.catalogue.meanings import Meanings
+from segue.errors import TooLittleData
+from segue.history.calendar import month_of
+from segue.taste.embedding import embed, rotation_onto, to_fixed_spread
+from segue.taste.map import MusicMap
+from segue.training.corpus import Corpus
+
+MIN_LISTENERS = 3
+MIN_TRACKS = 20
+# A track that one person plays has nothing to place it by, and its name is that person's data.
+MIN_LISTENERS_A_TRACK = 2
+
+
+def learn_map(corpus: Corpus, dimensions: int, earlier: MusicMap | None = None) -> MusicMap:
+    """The map is turned to match the `earlier` one. Raises TooLittleData."""
+    charts = corpus.charts
+    track_keys, tracks = np.unique(charts.track, return_inverse=True)
+    by_listener = _plays_by(starts_run(charts.listener), tracks, charts.plays, len(track_keys))
+    audience = np.bincount(by_listener.indices, minlength=len(track_keys))
+    shared = audience >= MIN_LISTENERS_A_TRACK
+    new_month = starts_run(charts.listener, month_of(charts.week))
+    by_month = _plays_by(new_month, tracks, charts.plays, len(track_keys))[:, shared]
+    _check_enough(by_listener[:, shared], by_month, dimensions)
+
+    track_keys = track_keys[shared]
+    points = to_fixed_spread(embed(by_month, dimensions), by_month.sum(axis=0))
+    if earlier is not None and earlier.dimensions == dimensions:
+        before = earlier.tracks(track_keys)
+        if (known := before >= 0).any():
+            points = points @ rotation_onto(points[known], earlier.coordinates[before[known]])
+    return _name_map(corpus, track_keys, points.astype(np.float32), audience[shared])
+
+
+def _plays_by(new_row: Bools, tracks: Ints, plays: Ints, width: int) -> csr_array:
+    """Sums chart entries into a matrix, beginning a row wherever `new_row` is set."""
+    return csr_array((plays, (np.cumsum(new_row) - 1, tracks)), shape=(new_row.sum(), width))
+
+
+def _check_enough(by_listener: csr_array, by_month: csr_array, dimensions: int) -> None:
+    listeners, months = (np.count_nonzero(np.diff(m.indptr)) for m in (by_listener, by_month))
+    tracks, least_tracks = by_month.shape[1], max(MIN_TRACKS, dimensions + 1)
+    if listeners < MIN_LISTENERS or tracks < least_tracks or months <= dimensions:
+        raise TooLittleData(
+            f"Too little data to learn a map. It takes {MIN_LISTENERS} listeners with music in "
+            f"common (there are {listeners}), {least_tracks} tracks that two of them play "
+            f"({tracks}) and {dimensions + 1} months of listening between them ({months}). "
+            "Add histories with `segue import`, then train again."
+        )
+
+
+def _name_map(corpus: Corpus, track_keys: Ints, points: Floats, audience: Ints) -> MusicMap:
+    """Each track and artist goes by the spelling that is sent most often."""
+    spellings, uses = np.unique(corpus.plays.spelling, return_counts=True)
+    usual = corpus.meanings.of(spellings[np.argsort(-uses, kind="stable")])
+    tracks = _first_of_each(usual, usual.track, track_keys)
+    artist_keys, track_artists = np.unique(tracks.artist, return_inverse=True)
+    artists = _first_of_each(usual, usual.artist, artist_keys)
+    return MusicMap(
+        track_keys=track_keys,
+        coordinates=points,
+        track_artists=track_artists.astype(np.int32),
+        track_listeners=audience.astype(np.int32),
+        titles=[corpus.spellings[each].track for each in tracks.spelling.tolist()],
+        artist_keys=artist_keys,
+        artist_names=[corpus.spellings[each].artist for each in artists.spelling.tolist()],
+    )
+
+
+def _first_of_each(meanings: Meanings, column: Ints, keys: Ints) -> Meanings:
+    distinct, firsts = np.unique(column, return_index=True)
+    return meanings[firsts[find(distinct, keys)]]
