@@ -8,6 +8,7 @@ from segue.history.listens import Intake
 from segue.taste.centroids import Weeks
 from segue.taste.map import MusicMap
 from segue.taste.transitions import Transitions
+from segue.training.corpus import Corpus
 
 MONDAY = 1_699_833_600  # 13 November 2023
 
@@ -20,6 +21,12 @@ def arrivals(scrobbles, appended=1):
     intake = Intake()
     intake.add([Scrobble(**each) for each in scrobbles], appended)
     return intake.arrivals()
+
+
+def corpus_of(table):
+    """From a table with a scrobble's columns."""
+    got = arrivals(table.iter_rows(named=True))
+    return Corpus.of(got.listens, got.spellings)
 
 
 def map_of(points):

@@ -3,6 +3,7 @@
 import polars as pl
 
 from segue.store.store import Store
+from tests.integration.test_models import served_and_offline
 from tests.unit.test_neighbours import recall_at_15
 
 
@@ -27,3 +28,13 @@ async def test_real_listeners_get_new_artists_from_exact_enough_indexes(real_dat
     }
     print(f"recall@15 over {len(queries)} weekly centroids: {recalls}")
     assert min(recalls.values()) >= 0.99
+
+
+async def test_the_services_score_what_evaluate_reports(real_data, beside):
+    listens = pl.read_parquet(real_data / "listens.parquet").drop("artist_mbid", "track_mbid")
+    listens = listens.with_columns(pl.col("listened_at").dt.epoch("s"))
+    with beside(auto_train="false").running() as segue:
+        requests, *lists = await served_and_offline(segue, listens, 1_204_502_400)  # 3 March 2008
+    served, offline = (requests.ndcg(each).mean() for each in lists)
+    print(f"Discovery NDCG@20: {served:.4f} over Kafka, {offline:.4f} offline")
+    assert abs(served / offline - 1) < 0.02
