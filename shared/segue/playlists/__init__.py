@@ -1,0 +1,1 @@
+"""Playlists as sequences: the case base, and the methods that draw on it."""

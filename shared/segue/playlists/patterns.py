@@ -1,0 +1,97 @@
+"""Patterns: runs of songs that several sources play in the same order (Baccigalupo and Plaza)."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any, Self, TypeVar
+
+import numpy as np
+
+from segue.arrays import Bools, Floats, Ints, Table, rank_in_run, starts_run
+from segue.playlists.sequences import Sequences
+from segue.playlists.tallies import Tally, spans
+
+ALPHA = 0.5  # what each song less costs a pattern
+BETA = 0.5  # the usual penalty on popularity
+THETA = 4  # the longest pattern
+# What one listener alone plays is no pattern, and is theirs.
+MIN_SOURCES = 2
+MAX_CONTINUATIONS = 100
+
+_Songs = TypeVar("_Songs", int, np.ndarray[Any, Any])
+
+
+@dataclass(frozen=True, eq=False)
+class Patterns(Table):
+    """Each pattern as a song and the songs that lead to it, from either side."""
+
+    lead: Ints  # sorted keys
+    song: Ints
+    weight: Floats  # alpha ** (theta - length) * phi
+
+    @classmethod
+    def find(cls, sequences: Sequences, public: Bools) -> Self:
+        """Two neighbours in a `public` sequence count even where they occur only once."""
+        parts = []
+        for length in range(2, THETA + 1):
+            starts = sequences.stretches(length)
+            songs = _columns(sequences, starts, length)
+            which, phi = _count_sources(_key(songs), sequences.source[starts])
+            kept = (phi[which] >= MIN_SOURCES) | (public[starts] & (length == 2))
+            example = np.full(len(phi), -1)
+            example[which[kept]] = np.flatnonzero(kept)
+            songs = [column[example[example >= 0]] for column in songs]
+            weight = (ALPHA ** (THETA - length) * phi[example >= 0]).astype(np.float32)
+            for forward, (*lead, last) in ((True, songs), (False, songs[::-1])):
+                parts.append(cls(_key(lead, forward), last.astype(np.int32), weight))
+        found = cls.concatenate(parts)
+        found = found[np.lexsort((found.song, -found.weight, found.lead))]
+        return found[rank_in_run(found.lead) < MAX_CONTINUATIONS]
+
+    def completed(self, songs: Sequence[int], forward: bool) -> Tally:
+        """For each song, the summed weight of the patterns it would complete at that end."""
+        tail = songs[1 - THETA :] if forward else songs[: THETA - 1][::-1]
+        keys = np.array([_key(tail[first:], forward) for first in range(len(tail))], np.uint64)
+        rows, _ = spans(self.lead.searchsorted(keys), self.lead.searchsorted(keys, "right"))
+        return Tally.of(self.song[rows], self.weight[rows])
+
+
+def coherence(sequences: Sequences) -> Floats:
+    """For each row's song as the seed, the summed relevance of the patterns that hold it there.
+
+    A pattern's relevance is phi * alpha ** (theta - length) / psi ** beta, where psi counts it
+    with the seed replaced by any song.
+    """
+    total = np.zeros(len(sequences))
+    for length in range(2, THETA + 1):
+        starts = sequences.stretches(length)
+        songs = _columns(sequences, starts, length)
+        which, phi = _count_sources(_key(songs), sequences.source[starts])
+        example = np.empty(len(phi), int)
+        example[which] = np.arange(len(which))
+        songs = [column[example] for column in songs]
+        weight = (phi >= MIN_SOURCES) * phi * ALPHA ** (THETA - length)
+        for seed in range(length):
+            _, alike = np.unique(_key(songs[:seed] + songs[seed + 1 :]), return_inverse=True)
+            total[starts + seed] += (weight / np.bincount(alike, phi)[alike] ** BETA)[which]
+    return total
+
+
+def _columns(sequences: Sequences, starts: Ints, length: int) -> list[np.ndarray[Any, Any]]:
+    return [sequences.song[starts + place].astype(np.uint64) for place in range(length)]
+
+
+def _key(songs: Sequence[_Songs], forward: bool = True) -> _Songs:
+    """A 64-bit hash of songs in order, the same from numbers as from columns of them."""
+    key: _Songs = songs[0] * 2 + (2 + forward)
+    for song in songs[1:]:
+        key = (key ^ key >> 31) * 0x9E3779B97F4A7C15 + song & 0xFFFFFFFFFFFFFFFF
+    return key
+
+
+def _count_sources(keys: Ints, sources: Ints) -> tuple[Ints, Ints]:
+    """Numbers the distinct keys, and counts the sources of each. A source's rows are adjacent."""
+    order = np.argsort(keys, kind="stable")
+    keys = keys[order]
+    which = np.empty(len(keys), int)
+    which[order] = numbers = np.cumsum(starts_run(keys)) - 1
+    return which, np.bincount(numbers[starts_run(keys, sources[order])])
