@@ -1,0 +1,44 @@
+"""The playlist measures as tables."""
+
+from segue.evaluation.playlists.report import PlaylistReport
+from segue_cli.tables import Parts, _table
+from segue_cli.thesis_tables import _range
+
+
+def playlist_measures(report: PlaylistReport) -> Parts:
+    yield (
+        f"The next track by another artist, on held-out {report.sequences}: {report.questions:,} "
+        f"tracks from {report.held_out_sources:,} sources. The case base has "
+        f"{report.training_sequences:,} sequences and {report.songs:,} songs."
+    )
+    ours = report.next_track[0].hit_rate.mean
+    rows = [
+        (
+            row.method,
+            _range(row.hit_rate, ".4f"),
+            _range(row.mrr, ".4f"),
+            _ratio(ours, row.hit_rate.mean) if place else None,
+        )
+        for place, row in enumerate(report.next_track)
+    ]
+    yield _table(["Method", ">Hit rate@10", ">MRR", ">Segue's hit rate"], rows)
+
+    yield f"Lists generated from {report.seeds:,} seeds."
+    ours = report.generated[0].held_out_pairs.mean
+    lists = [
+        (
+            row.method,
+            _range(row.held_out_pairs, ".3f"),
+            _ratio(ours, row.held_out_pairs.mean) if place else None,
+            f"{row.popularity:.1f}",
+            f"{row.artist_repeats:.2f}",
+            f"{row.likeness_to_seed:.2f}",
+        )
+        for place, row in enumerate(report.generated)
+    ]
+    headings = [">Held-out pairs", ">Segue's pairs", ">Popularity", ">Artist repeats", ">Like seed"]
+    yield _table(["Method", *headings], lists)
+
+
+def _ratio(ours: float, theirs: float) -> str | None:
+    return f"{ours / theirs:.2f} times" if theirs else None

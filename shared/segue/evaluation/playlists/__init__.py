@@ -1,0 +1,1 @@
+"""The playlist measures: the next track, and the order of generated lists."""
