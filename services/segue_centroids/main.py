@@ -1,4 +1,4 @@
-"""Scrobbles and edits in; histories, feedback and centroids stored; `history-changed` out."""
+"""Scrobbles and edits in; listeners' data and centroids stored; `history-changed` out."""
 
 import asyncio
 
@@ -6,6 +6,7 @@ from segue.contracts.events import MAX_LISTENERS_A_RECORD, HistoryChanged
 from segue.contracts.topics import Topic
 from segue.history.feedback import Feedback
 from segue.history.listens import Arrivals, Intake
+from segue.history.playlists import PlaylistEdits
 from segue.history.tombstones import Tombstones
 from segue.store.histories import Scope, portions
 from segue.streams import metrics
@@ -24,6 +25,8 @@ async def main(service: Service) -> None:
             feedback, spellings = await asyncio.to_thread(Feedback.of, batch.edits)
             await service.store.spellings.add(spellings)
             await service.store.feedback.merge(feedback)
+            playlists = await asyncio.to_thread(PlaylistEdits.of, batch.edits)
+            await service.store.playlists.merge(playlists)
         tombstones = Tombstones.of(batch.edits)
         await update(scope_of(batch.arrivals.listens, tombstones), batch.arrivals, tombstones)
         if batch.model_switched:

@@ -8,8 +8,10 @@ from segue.client import Client
 from segue.contracts.topics import Topic
 from segue.errors import SegueError
 from segue.formats.listens import Options, Part, read_listens
+from segue.formats.playlists.files import holds_playlists
 from segue.settings import Settings
 from segue.streams.offsets import Offsets
+from segue_cli.playlist_import import send_playlists
 from segue_cli.reports import ImportReport
 from segue_cli.terminal import working
 
@@ -17,11 +19,14 @@ _SEND_SECONDS = 120
 
 
 async def import_files(settings: Settings, paths: Sequence[Path], options: Options) -> ImportReport:
+    playlists = list(filter(holds_playlists, paths))
+    paths = [path for path in paths if path not in playlists]
     # The start of every file is tried first, so that most mistakes are found with nothing sent.
-    for path in paths[1:]:
+    for path in paths if playlists else paths[1:]:
         next(read_listens(path, options), None)
 
-    report, records = ImportReport(), 0
+    report = ImportReport()
+    records = await send_playlists(settings, playlists, options.user, report)
     async with Client(settings) as client:
         for path in paths:
             parts = read_listens(path, options)

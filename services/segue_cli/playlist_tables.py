@@ -1,7 +1,7 @@
 """The playlist measures as tables."""
 
 from segue.evaluation.playlists.report import PlaylistReport
-from segue_cli.tables import Parts, _table
+from segue_cli.tables import Parts, grid
 from segue_cli.thesis_tables import _range
 
 
@@ -21,7 +21,7 @@ def playlist_measures(report: PlaylistReport) -> Parts:
         )
         for place, row in enumerate(report.next_track)
     ]
-    yield _table(["Method", ">Hit rate@10", ">MRR", ">Segue's hit rate"], rows)
+    yield grid(["Method", ">Hit rate@10", ">MRR", ">Segue's hit rate"], rows)
 
     yield f"Lists generated from {report.seeds:,} seeds."
     ours = report.generated[0].held_out_pairs.mean
@@ -37,7 +37,7 @@ def playlist_measures(report: PlaylistReport) -> Parts:
         for place, row in enumerate(report.generated)
     ]
     headings = [">Held-out pairs", ">Segue's pairs", ">Popularity", ">Artist repeats", ">Like seed"]
-    yield _table(["Method", *headings], lists)
+    yield grid(["Method", *headings], lists)
 
 
 def _ratio(ours: float, theirs: float) -> str | None:

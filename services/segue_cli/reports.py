@@ -34,6 +34,7 @@ class Status(BaseModel):
 class ImportReport(BaseModel):
     read: int = 0
     accepted: int = 0
+    playlists: int = Field(0, exclude_if=lambda value: not value)
     skipped: Counter[str] = Counter()
     # The first few of each reason.
     examples: list[str] = []

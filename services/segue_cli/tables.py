@@ -36,6 +36,8 @@ def imported(report: ImportReport) -> Parts:
         f"Read {report.read:,} rows: {report.accepted:,} accepted, "
         f"{report.read - report.accepted:,} skipped."
     )
+    if report.playlists:
+        yield f"Playlists saved: {report.playlists:,}. They count from the next training."
     if report.skipped:
         yield grid(["Skipped as", ">Rows"], report.skipped.items())
         yield from report.examples

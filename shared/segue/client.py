@@ -79,7 +79,8 @@ class Client:
         self, edit: Edit, *, wait: bool = False, timeout: float = DEFAULT_DEADLINE
     ) -> None:
         """Returns once Kafka has it or, with `wait`, once it counts in every answer."""
-        await self.send(Topic.EDITS, [(edit.user, to_json(edit))], timeout=timeout)
+        record = edit.user or "", to_json(edit, exclude_none=True)
+        await self.send(Topic.EDITS, [record], timeout=timeout)
         if wait:
             who = "Kafka has the edit, but the centroids service"
             async with self._within(timeout, who), Offsets.open(self._settings) as offsets:

@@ -19,13 +19,13 @@ app.add_typer(export, name="export")
 
 @app.command("import")
 def import_(
-    paths: Annotated[list[Path], Argument(help="Parquet, CSV, JSON Lines or Last.fm 1K files.")],
-    user: Annotated[str | None, Option(help="Whose listens these are.")] = None,
+    paths: Annotated[list[Path], Argument(help="Files of listens, or of playlists.")],
+    user: Annotated[str | None, Option(help="Whose listens or playlists these are.")] = None,
     timezone: Timezone = "UTC",
     date_format: DateFormat = None,
     as_json: AsJson = False,
 ) -> None:
-    """Publish listening histories, and wait until they are stored."""
+    """Publish listening histories and playlists, and wait until they are stored."""
     from segue.formats.listens import Options
     from segue_cli.importing import import_files
 

@@ -121,7 +121,7 @@ def _send(done: str, **fields: object) -> None:
         what = f'the song "{track}" by "{artist}"' if track else f'the artist "{artist}"'
         notices.print(printable(f"{done} {what} for {edit.user}."))
         with suppress(SegueError):  # the edit counts, whether or not a recommender runs
-            newest = await segue.preferences(edit.user, count=1, timeout=_CHECK_SECONDS)
+            newest = await segue.preferences(str(edit.user), count=1, timeout=_CHECK_SECONDS)
             if any(
                 (i.artist, i.track, i.recognised) == (artist, track, False) for i in newest.items
             ):

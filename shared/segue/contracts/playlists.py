@@ -3,14 +3,17 @@
 from typing import Annotated, Literal, Self
 
 from pydantic import ConfigDict, Field, model_validator
+from pydantic_core import to_json
 
 from segue.contracts.fields import Message, Name, OrNone
 from segue.contracts.music import Song
 from segue.contracts.replies import Item, Success
 from segue.contracts.requests import MAX_COUNT, Options
+from segue.contracts.scrobbles import MAX_RECORD_BYTES
 
-# So that a playlist with ordinary names fits in one Kafka record.
 MAX_ENTRIES = 5000
+# One Kafka record, less room for the title and origin that an import may give it.
+_MAX_BYTES = MAX_RECORD_BYTES - 1000
 MAX_GROUP = 20
 
 Method = Literal["cases", "similar", "path", "journey", "radio", "smart"]
@@ -141,6 +144,9 @@ class Entry(Song):
 class SavePlaylist(Message):
     """Replaces the same owner's playlist of that title."""
 
+    # With a misspelt `user`, a private playlist would become the operator's.
+    model_config = ConfigDict(extra="forbid")
+
     type: Literal["save_playlist"] = "save_playlist"
     # Without one it is the operator's, and shared.
     user: Name | None = None
@@ -148,6 +154,14 @@ class SavePlaylist(Message):
     entries: list[Entry] = Field(min_length=1, max_length=MAX_ENTRIES)
     # Whether other listeners may hear it as a programme.
     shared: bool = False
+    # Where it came from. `segue import` replaces only a playlist that came from the same file.
+    origin: Name | None = None
+
+    @model_validator(mode="after")
+    def _fits_a_record(self) -> Self:
+        if len(to_json(self, exclude_none=True)) > _MAX_BYTES:
+            raise ValueError(f"the playlist takes more than {_MAX_BYTES:,} bytes. Split it")
+        return self
 
 
 class DeletePlaylist(Message):

@@ -24,7 +24,7 @@ class Tombstones(Table):
     @classmethod
     def of(cls, edits: Sequence[tuple[Edit, int]]) -> Self:
         """From edits, each with the time at which the broker appended it."""
-        hiding = [each for each in edits if isinstance(each[0], DeleteListen | EraseListener)]
+        hiding = [(it, time) for it, time in edits if isinstance(it, DeleteListen | EraseListener)]
         targets = [
             (edit.listened_at, name_hash(edit.artist, edit.track))
             if isinstance(edit, DeleteListen)

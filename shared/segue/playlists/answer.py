@@ -36,7 +36,7 @@ def make_playlist(
     was built from its map.
 
     `listeners` has each of `request.users`, and `now` is the wall clock. `withdrawn` has the
-    `playlist_key` of each playlist that was changed or deleted since the case base was built.
+    `edition_of` each playlist that was changed or deleted since the case base was built.
     """
     for user in request.users:
         if listeners[user].id is None:

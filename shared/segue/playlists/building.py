@@ -8,11 +8,12 @@ import numpy as np
 from segue.arrays import Ints, starts_run
 from segue.contracts.playlists import SavePlaylist
 from segue.errors import TooLittleData
+from segue.history.playlists import edition_of, is_shared, owner_of
 from segue.playlists.casebase import CaseBase
 from segue.playlists.cases import Cases
 from segue.playlists.fine_map import gather_songs, placed
 from segue.playlists.patterns import Patterns
-from segue.playlists.programmes import Programmes, is_shared, owner_of, playlist_key
+from segue.playlists.programmes import Programmes
 from segue.playlists.runs import albums_of, listening_runs
 from segue.playlists.sequences import Sequences, without_sets
 from segue.playlists.tallies import distinct
@@ -94,8 +95,8 @@ def _programmes(lists: Sequences, playlists: Sequence[SavePlaylist]) -> Programm
     return Programmes(
         bounds=np.append(starts, len(lists)),
         songs=lists.song.astype(np.int32),
-        keys=np.array([playlist_key(each.user, each.title) for each in kept], np.int64),
+        editions=np.array([edition_of(each) for each in kept], np.int64),
         titles=[each.title for each in kept],
-        owners=np.array([owner_of(each) for each in kept], np.int64),
+        owners=np.array([owner_of(each.user) for each in kept], np.int64),
         shared=np.array([is_shared(each) for each in kept], bool),
     )

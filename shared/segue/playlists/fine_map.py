@@ -12,10 +12,10 @@ from segue.arrays import Ints, starts_run
 from segue.catalogue.resolution import artist_key, track_key
 from segue.contracts.playlists import Entry, SavePlaylist
 from segue.history.calendar import month_of
+from segue.history.playlists import is_shared, owner_of, playlist_key
 from segue.history.plays import Charts
 from segue.playlists.cases import in_pieces
 from segue.playlists.patterns import MIN_SOURCES
-from segue.playlists.programmes import is_shared, owner_of, playlist_key
 from segue.playlists.runs import album_key
 from segue.playlists.sequences import Sequences
 from segue.taste.embedding import embed
@@ -56,7 +56,7 @@ def gather_songs(
 
 def source_of(playlist: SavePlaylist) -> int:
     """All that a listener saves or plays is one source; each of the operator's lists is its own."""
-    return playlist_key(None, playlist.title) if playlist.user is None else owner_of(playlist)
+    return playlist_key(None, playlist.title) if playlist.user is None else owner_of(playlist.user)
 
 
 def placed(songs: MusicMap, charts: Charts | None, lists: Sequences) -> MusicMap:

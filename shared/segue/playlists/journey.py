@@ -29,7 +29,7 @@ def course_of(snapshot: Snapshot, draft: Draft, options: Options) -> tuple[Cours
     profiles = [build_profile(snapshot, each.listener, options) for each in draft.audience.members]
     courses = [Course.of(snapshot, each, "mean_end") for each in profiles]
     if len(courses) == 1:
-        return courses[0], heading(snapshot, courses[0], follows=True).summary
+        return courses[0], heading(snapshot, courses[0], True, can_follow=True).summary
     start, end = np.mean([(each.start, each.end) for each in courses], axis=0)
     return Course(start, end, None), "From the group's music to where listeners like them went."
 

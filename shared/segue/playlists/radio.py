@@ -57,7 +57,7 @@ def choose_programme(
     # A private programme is not played to a group either.
     ids = [each.listener.id for each in audience.members]
     own = programmes.owners == ids[0] if len(ids) == 1 else False
-    offered = (programmes.shared | own) & ~np.isin(programmes.keys, list(withdrawn))
+    offered = (programmes.shared | own) & ~np.isin(programmes.editions, list(withdrawn))
     numbers = np.flatnonzero(offered & ~resting & (playable > sizes / 2) & (scores > 0))
     if not len(numbers):
         return None

@@ -11,6 +11,7 @@ from segue.store.files import ModelFiles
 from segue.store.histories import Histories
 from segue.store.imports import Imports
 from segue.store.models import Models
+from segue.store.playlists import Playlists
 from segue.store.publications import RefinedSets, Snapshots
 from segue.store.spellings import Spellings
 from segue.store.tastes import Tastes
@@ -23,6 +24,7 @@ class Store:
         self.spellings = Spellings(database)
         self.histories = Histories(database)
         self.feedback = Feedbacks(database)
+        self.playlists = Playlists(database)
         self.imports = Imports(database)
         self.tastes = Tastes(database, self.histories)
         self.refined = RefinedSets(database)

@@ -12,7 +12,6 @@ from segue.contracts.playlists import MakePlaylist
 from segue.history.calendar import DAY
 from segue.playlists.audience import Audience
 from segue.playlists.building import build_case_base
-from segue.playlists.programmes import playlist_key
 from segue.playlists.radio import predicted_ratings
 from segue.playlists.stage import Stage
 from segue.ranking.seeds import find_music
@@ -166,7 +165,8 @@ def test_a_programme_rests_after_it_was_shown_or_played(station):
 
 
 def test_private_and_deleted_programmes_are_not_played(station):
-    gone = [playlist_key(None, title) for title in ("Known", "Mixed", "Other")]
+    programmes = station.stage.base.programmes
+    gone = programmes.editions[programmes.shared].tolist()
     assert radio(station, "bo", withdrawn=gone).programme.title == "Private"
     made = radio(station, "ana", withdrawn=gone)
     assert made.programme.title.startswith("Around")

@@ -72,8 +72,9 @@ def read_playlists(
                 lists[title].append(entry)
             else:
                 raise SegueError(f'"{title}" has more than {MAX_ENTRIES:,} songs. Split it.')
-    saved = [SavePlaylist(user=user, title=title, entries=lists[title]) for title in sorted(lists)]
-    return PlaylistFile(saved, rejected)
+        return PlaylistFile(
+            [_saved(user, title, lists[title]) for title in sorted(lists)], rejected
+        )
 
 
 def write_playlist(path: Path, title: str, items: Sequence[PlaylistItem]) -> None:
@@ -100,6 +101,13 @@ def _lines(path: Path, rejected: list[Rejection]) -> Iterator[Line]:
     if path.stat().st_size > MAX_BYTES:
         raise SegueError(f"more than {MAX_BYTES // 10**6} MB, which is the limit for a playlist.")
     return reader(path.read_bytes())
+
+
+def _saved(user: str | None, title: str, entries: list[Entry]) -> SavePlaylist:
+    try:
+        return SavePlaylist(user=user, title=title, entries=entries)
+    except ValidationError as error:
+        raise SegueError(f'"{title}": {explain(error)}.') from None
 
 
 def _entry(line: Line) -> Entry | Rejection:

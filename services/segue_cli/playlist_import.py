@@ -1,0 +1,61 @@
+"""The part of `segue import` that takes playlist files."""
+
+import asyncio
+import os
+from collections.abc import Sequence
+from itertools import chain, count
+from pathlib import Path
+
+from pydantic_core import to_json
+from xxhash import xxh3_64_hexdigest
+
+from segue.client import Client
+from segue.contracts.fields import MAX_NAME_LENGTH
+from segue.contracts.playlists import SavePlaylist
+from segue.contracts.topics import Topic
+from segue.formats.playlists.files import read_playlists
+from segue.history.playlists import Label, edition_of, owner_of
+from segue.settings import Settings
+from segue.store.store import Store
+from segue_cli.reports import ImportReport
+
+_SEND_SECONDS = 120
+
+
+async def send_playlists(
+    settings: Settings, paths: Sequence[Path], user: str | None, report: ImportReport
+) -> int:
+    """Reads every file before it sends anything. Returns the number of records that it sent."""
+    if not paths:
+        return 0
+    async with Store.open(settings) as store:
+        library = (await store.imports.read()).library
+        labels = await store.playlists.labels(owner_of(user and user.strip()))
+    taken, playlists = {label.title: label for label in labels}, {}
+    for path in dict.fromkeys(paths):
+        file = await asyncio.to_thread(read_playlists, path, user, library)
+        origin = xxh3_64_hexdigest(os.fsencode(path.resolve()))
+        for each in file.playlists:
+            playlist = _retitled(each.model_copy(update={"origin": origin}), taken)
+            playlists[playlist.title] = playlist
+            report.read += len(playlist.entries)
+            report.accepted += len(playlist.entries)
+        for rejection in file.rejected:
+            report.skip(path, rejection)
+    records = [(each.user or "", to_json(each, exclude_none=True)) for each in playlists.values()]
+    async with Client(settings) as client:
+        await client.send(Topic.EDITS, records, timeout=_SEND_SECONDS)
+    report.playlists += len(records)
+    return len(records)
+
+
+def _retitled(playlist: SavePlaylist, taken: dict[str, Label]) -> SavePlaylist:
+    """A file replaces only what came from it. Beside another's "Mix" it becomes "Mix (2)"."""
+    stem = playlist.title[: MAX_NAME_LENGTH - 10]
+    for title in chain([playlist.title], (f"{stem} ({number})" for number in count(2))):
+        playlist, held = playlist.model_copy(update={"title": title}), taken.get(title)
+        if not held or held.origin == playlist.origin or held.edition == edition_of(playlist):
+            break
+    # Its origin is left out, so that no later list of the same file replaces it.
+    taken[title] = Label.of(playlist, 0)._replace(origin="")
+    return playlist
