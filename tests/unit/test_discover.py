@@ -21,7 +21,7 @@ from segue.ranking.pipeline import answer
 from segue.simulation.listeners import SCENES, scene_of
 from segue.store.archives import write_archive
 from segue.taste.profile import MappedPlays
-from segue.training.fitting import softmax_regression
+from segue.training.fitting import Lists, softmax_regression
 from segue.training.learn import Lessons, learn
 from tests.builders import MONDAY, arrivals, corpus_of, map_of, scrobble
 
@@ -130,7 +130,7 @@ def test_the_regression_finds_planted_weights_and_those_that_hold_only_while_lis
     rows, live = rng.standard_normal((4000, 10, 2), np.float32), np.arange(4000) % 2 == 1
     chosen = (rows[..., 0] + live[:, None] * rows[..., 1] + rng.gumbel(size=(4000, 10))).argmax(1)
     gains, sizes = np.eye(10)[chosen].ravel(), np.full(4000, 10)
-    weights = softmax_regression(rows.reshape(-1, 2), live.repeat(10), gains, sizes)
+    weights = softmax_regression(rows.reshape(-1, 2), live.repeat(10), Lists(gains, sizes))
     assert weights == pytest.approx(np.eye(2), abs=0.1)
 
 

@@ -12,13 +12,11 @@ from segue.history.calendar import WEEK
 from segue.training.rehearsal import Case, Rehearsal
 
 # The gain of an artist who was played, but not taken up.
-TRIED = 0.3
+_TRIED = 0.3
 # Requests are also rehearsed just before some of the discoveries of the first weeks.
 _LIVE_WEEKS, _LIVE_A_LISTENER = 6, 4
 # Of the candidates that gain nothing, a sample is enough.
-_MISSES, _LIVE_MISSES = 120, 50
-# For one listener in so many, also with only the far half of the map to choose from.
-_FAR_EVERY = 2
+_MISSES, _LIVE_MISSES = 100, 50
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,8 +36,6 @@ def examples_of(rehearsal: Rehearsal, weight: float) -> Iterator[Example]:
             if (gains[artists] == 1).any():
                 hits = gains[artists] > 0
                 kept = np.append(artists[hits], rng.permutation(artists[~hits])[:misses])
-                # Shuffled, so that the order of the rows cannot break ties in favour of the truth.
-                kept = rng.permutation(kept)
                 rows = outlook.rows(kept, list(outlook.features))
                 # Those who try everything must not outvote the rest.
                 own = weight * share / gains[kept].sum() ** 0.7
@@ -52,11 +48,11 @@ def _requests(
     size = len(rehearsal.map.artist_keys)
     if asked := rehearsal.ask(case, rehearsal.cut):
         outlook, new = asked
-        gains = np.bincount(case.artists, np.where(case.taken_up, 1, TRIED), size).astype(float)
+        gains = np.bincount(case.artists, np.where(case.taken_up, 1, _TRIED), size).astype(float)
         yield outlook, new, gains, 1, _MISSES
-        if rng.integers(_FAR_EVERY) == 0:
-            distance = outlook.signals["distance"]
-            yield outlook, new & (distance > np.median(distance)), gains, 0.5, _MISSES
+        # Filters and adventure reach past the usual candidates, so the far ones are learned too.
+        distance = outlook.signals["distance"]
+        yield outlook, new & (distance > np.median(distance)), gains, 1, _MISSES
 
     soon = np.flatnonzero(case.taken_up & (case.times < rehearsal.cut + _LIVE_WEEKS * WEEK))
     soon = rng.permutation(soon)[:_LIVE_A_LISTENER]
