@@ -127,9 +127,7 @@ async def test_a_new_instance_says_what_to_do_then_trains_and_mends_itself(besid
         await segue.produce("scrobbles", in_disorder(listens, seed=4))
         model = eventually(lambda: segue.json("status")["model"])
 
-        (segue.home / "models" / segue.settings.namespace / model / "shareable/map.npz").write_text(
-            "?"
-        )
+        (segue.home / "models" / segue.settings.namespace / model / "shareable.npz").write_text("?")
         eventually(lambda: segue.json("status")["model"] != model)
         segue.settle()
         await assert_state_is_that_of(segue, listens)
