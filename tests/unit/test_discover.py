@@ -87,7 +87,8 @@ def test_every_reason_is_borne_out_by_the_listens(ask, simulation, corpus):
     listens, kinds = simulation.listens, set()
     firsts = listens.group_by("user", "artist").agg(pl.col("listened_at").min())
     for user in list(simulation.planted)[:10]:
-        own = set(listens.filter(user=user)["artist"])
+        turns = listens.filter(user=user)["artist"].rle().struct.field("value")
+        own = set(turns)
         for item in ask(user, count=30).items:
             named = set(re.findall(rf"\w+ (?:{'|'.join(SCENES)})", item.reason))
             takers = firsts.filter(artist=item.artist)
@@ -96,10 +97,20 @@ def test_every_reason_is_borne_out_by_the_listens(ask, simulation, corpus):
                 both = takers.join(firsts.filter(artist=artist), on="user", suffix="_from")
                 assert (both["listened_at_from"] < both["listened_at"]).sum() >= 2
                 kinds.add("moved on")
+            for artist in named:
+                assert len(takers.join(firsts.filter(artist=artist), on="user")) >= 2
+            if "last plays" in item.reason:
+                assert named <= set(turns[-3:])
+                kinds.add("live")
             if count := re.match(r"(\d+) listeners first", item.reason):
                 assert (takers["listened_at"] > corpus.now - 13 * WEEK).sum() == int(count[1])
                 kinds.add("trend")
-    assert kinds == {"moved on", "trend"}
+    assert kinds == {"moved on", "live", "trend"}
+
+
+def test_liked_music_is_never_called_played(ask):
+    items = ask("simulated_000", like=["Amber Choir", "Kelp Horns"], count=60).items
+    assert not [item for item in items if "last plays" in item.reason]
 
 
 def test_the_song_offered_is_the_one_that_listeners_start_with_and_stay_for():

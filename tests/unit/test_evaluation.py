@@ -1,5 +1,7 @@
 import io
 import math
+from dataclasses import replace
+from operator import attrgetter
 
 import numpy as np
 import polars as pl
@@ -8,14 +10,13 @@ import pytest
 from segue.catalogue.resolution import artist_key
 from segue.evaluation.discovery.baselines import BASELINES, Baseline, ease
 from segue.evaluation.discovery.inputs import Inputs
-from segue.evaluation.discovery.product import Product, snapshot_of
+from segue.evaluation.discovery.product import Product
 from segue.evaluation.discovery.task import Task
 from segue.evaluation.discovery.tuning import lists_of, tune
 from segue.history.calendar import WEEK
 from segue.history.listens import listener_id
 from segue.simulation.listeners import FIRST_MONDAY, simulate
 from segue.store.archives import write_archive
-from segue.training.learn import learn
 from segue.training.rehearsal import Rehearsal
 from tests.builders import corpus_of
 
@@ -25,7 +26,7 @@ BEFORE = pl.col("listened_at") < CUT
 
 @pytest.fixture(scope="module")
 def listens():
-    return simulate(listeners=72, weeks=66).listens
+    return simulate(listeners=84, weeks=66).listens
 
 
 @pytest.fixture(scope="module")
@@ -36,7 +37,7 @@ def task(listens):
 @pytest.fixture(scope="module")
 def futures(listens):
     """Two corpora with one past. In the second, others play other music, spelt another way."""
-    other = simulate(listeners=90, weeks=66, plays_a_week=14, seed=1).listens.filter(~BEFORE)
+    other = simulate(listeners=99, weeks=66, plays_a_week=14, seed=1).listens.filter(~BEFORE)
     other = other.with_columns(pl.col("artist").str.to_uppercase())
     return [corpus_of(each) for each in (listens, pl.concat([listens.filter(BEFORE), other]))]
 
@@ -49,15 +50,18 @@ def as_bytes(part):
 
 
 def test_listens_after_the_cut_change_no_model_and_no_list(futures, task):
-    models, lists = [], []
-    for corpus in futures:
-        own = Task.at(CUT, corpus)
-        models.append(model := learn(own.past, 10))
-        product = Product(snapshot_of(model, own.past), own, corpus)
-        lists.append(product.lists(task.requests["discovery"]).tolist())
-    assert models[0].card.ranker == "learned"
-    assert as_bytes(models[0]) == as_bytes(models[1])
-    assert lists[0] == lists[1]
+    one, other = (Product.at(CUT, corpus)[0] for corpus in futures)
+    assert one.snapshot.discovery.ranker.trees
+    for part in (attrgetter("discovery"), attrgetter("atlas.map"), attrgetter("field.refined")):
+        assert as_bytes(part(one.snapshot)) == as_bytes(part(other.snapshot))
+    requests = task.requests["discovery"]
+    assert one.lists(requests).tolist() == other.lists(requests).tolist()
+
+    # A request after the cut sees the listens up to its second, and none from then on.
+    upcoming = task.requests["next"]
+    first = upcoming.within((upcoming.time == (time := upcoming.time.max()))[:, None])
+    early, late = (replace(one, corpus=futures[0].before(t)) for t in (CUT, time))
+    assert one.lists(first).tolist() == late.lists(first).tolist() != early.lists(first).tolist()
 
 
 def test_listens_after_a_rehearsed_cut_change_no_feature(futures):
@@ -80,7 +84,7 @@ def test_no_baseline_sees_past_the_cut_either(futures, name):
         inputs = Inputs(Task.at(CUT, corpus))
         lists = lists_of(BASELINES[name], inputs, "discovery", tune(BASELINES[name], None, "far"))
         listeners = inputs.task.requests["discovery"].listener.tolist()
-        found.append(dict(zip(listeners, lists[:, 0].tolist(), strict=True)))
+        found.append(dict(zip(listeners, lists.tolist(), strict=True)))
     shared = found[0].keys() & found[1].keys()
     assert len(shared) > 30
     assert [found[0][each] for each in shared] == [found[1][each] for each in shared]

@@ -31,9 +31,11 @@ _NOMINATIONS = {
 _LONGEST_LIST = 110
 # Whether a listener goes for the new or the mainstream shows in whom they play.
 _LEANINGS = ("audience", "momentum", "fresh_26", "audience_age")
-_OF_HABIT = {
-    **dict.fromkeys(("absence", "finds_today", "run_novelty", "run_variety"), Source.LIVE),
-    "heading_length": Source.TRANSITIONS,
+# What features draw on, besides the source that lists them.
+_ALSO = {
+    Source.LIVE: ("adoption_today", "absence", "finds_today", "run_novelty", "run_variety"),
+    Source.HISTORY: ("onward_run",),
+    Source.TRANSITIONS: ("heading_length",),
 }
 
 
@@ -44,7 +46,7 @@ class Outlook:
     interests: Interests
     signals: dict[str, Floats]  # for every artist
     habits: dict[str, float]
-    features: dict[str, Source | None]  # the signals and the habits, each with its source
+    features: dict[str, set[Source]]  # the signals and the habits, with what they draw on
 
     @classmethod
     def of(cls, evidence: Evidence, profile: Profile, heading: Floats) -> Self:
@@ -58,8 +60,11 @@ class Outlook:
             habits |= {f"plays_{name}": played, f"finds_{name}": found}
             by_source[Source.TRENDS][f"{name}_gap"] = np.abs(trait - found)
         signals = {name: each for named in by_source.values() for name, each in named.items()}
-        features = {name: source for source, named in by_source.items() for name in named}
-        return cls(interests, signals, habits, features | {h: _OF_HABIT.get(h) for h in habits})
+        features = {name: set[Source]() for name in (*signals, *habits)}
+        for source, names in (*by_source.items(), *_ALSO.items()):
+            for name in names:
+                features[name].add(source)
+        return cls(interests, signals, habits, features)
 
     def nomination(self, source: Source) -> Floats:
         """For every artist."""

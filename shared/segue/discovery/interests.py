@@ -19,10 +19,12 @@ _DISLIKE = 0.5
 
 @dataclass(frozen=True, eq=False)
 class Interests:
-    plays: int
+    plays: int  # not counting the liked music that stands in for plays at the time 0
     artists: Ints
     weights: Floats  # (ranges, artists); below zero for the disliked
-    last_tracks: Ints  # latest first
+    # Latest first:
+    last_turns: Ints  # places in `artists`
+    last_tracks: Ints
     habits: dict[str, float]
 
     @classmethod
@@ -73,4 +75,5 @@ class Interests:
         }
         tracks = plays.track[::-1][:_LAST_TRACKS]
         tracks = tracks[(tracks >= 0) & (opinions[column[::-1][:_LAST_TRACKS]] >= 0)]
-        return cls(len(plays), artists, weights, tracks, habits)
+        played = int(np.count_nonzero(plays.time))
+        return cls(played, artists, weights, turns[:played], tracks, habits)

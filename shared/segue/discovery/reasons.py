@@ -6,12 +6,12 @@ from segue.arrays import Floats, Ints
 from segue.discovery.candidates import Outlook
 from segue.discovery.evidence import TRENDING_WEEKS, Evidence
 from segue.discovery.factors import unit
-from segue.discovery.interests import RUN, SEASONAL
+from segue.discovery.interests import SEASONAL
 from segue.discovery.signals import Source
 
 # Of the listener's artists, those who can be named: their favourites, and the last three.
 _FAVOURITES = 60
-_JUST_PLAYED = 0.6
+_JUST_PLAYED = 3
 # The least cosine of two artists' factors, and of a candidate's direction with the heading.
 _SHARED_AUDIENCE = 0.3
 _ON_THE_WAY = 0.4
@@ -51,14 +51,15 @@ def _claims(
 ) -> dict[Source, list[str | None]]:
     """What each source can truthfully say of each artist."""
     weights, sequences = outlook.interests.weights, evidence.sequences
-    rows = np.union1d(
-        np.argsort(-weights[SEASONAL])[:_FAVOURITES], np.flatnonzero(weights[RUN] >= _JUST_PLAYED)
-    )
+    last = outlook.interests.last_turns[:_JUST_PLAYED]
+    rows = np.union1d(np.argsort(-weights[SEASONAL])[:_FAVOURITES], last)
     own, liking = outlook.interests.artists[rows], weights[SEASONAL, rows, None].clip(min=0)
-    lately = weights[RUN, rows, None] * (weights[RUN, rows, None] >= _JUST_PLAYED) * (liking > 0)
+    lately = np.isin(rows, last)[:, None] * (liking > 0)
     scale = sequences.degree[own, None] ** -0.5
     beside, onward = (m[own][:, artists].toarray() for m in (sequences.beside, sequences.onward))
     alike = unit(evidence.factors.season[own]) @ unit(evidence.factors.season[artists]).T
+    # Factors can be close by chance, above all where there are few of them.
+    alike *= beside > 0
 
     def naming(template: str, support: Floats, joint: str = " and ") -> list[str | None]:
         top = np.argsort(-support, axis=0)[:2]
@@ -74,9 +75,7 @@ def _claims(
             "Listeners who played {} moved on to this", onward * scale * liking, " or "
         ),
         Source.SEQUENCES: naming("Listeners play this beside {}", beside * scale * liking),
-        Source.LIVE: naming(
-            "You last played {}, and listeners play this alongside", beside * lately
-        ),
+        Source.LIVE: naming("Listeners play this beside {}, from your last plays", beside * lately),
         Source.COLLABORATIVE: naming(
             "Shares its audience with {}", (alike - _SHARED_AUDIENCE).clip(min=0) * liking
         ),

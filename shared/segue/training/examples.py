@@ -22,7 +22,7 @@ _MISSES, _LIVE_MISSES = 100, 50
 @dataclass(frozen=True, eq=False)
 class Example:
     listener: int
-    features: dict[str, Source | None]  # the columns of `rows`
+    features: dict[str, set[Source]]  # the columns of `rows`
     rows: Floats
     gains: Floats
     weight: float

@@ -12,8 +12,6 @@ from segue.discovery.ranker import Ranker, is_live
 from segue.discovery.signals import Source
 from segue.training.examples import Example
 
-# Too few to estimate a weight for each feature.
-MIN_EXAMPLES = 500
 _RIDGE = 0.003
 _TREES = 100
 # Discoveries are noisy, so the trees are small and their splits partly random.
@@ -53,9 +51,9 @@ class Lists:
 
 def fit_ranker(examples: Sequence[Example], without: Collection[Source] = ()) -> Ranker:
     """`without` leaves out the features of these sources."""
-    if len(examples) < MIN_EXAMPLES:
+    if not examples:
         return Ranker.fixed_blend()
-    used = np.array([source not in without for source in examples[0].features.values()])
+    used = np.array([sources.isdisjoint(without) for sources in examples[0].features.values()])
     features = [name for name, use in zip(examples[0].features, used, strict=True) if use]
     rows = np.vstack([each.rows[:, used] for each in examples])
     mean_weight = np.mean([each.weight for each in examples])

@@ -10,7 +10,7 @@ from segue.discovery.truth import LIST_LENGTH, ndcg
 from segue.evaluation.intervals import estimate
 from segue.training.examples import Example
 from segue.training.fitting import fit_ranker
-from segue.training.rehearsal import Rehearsal
+from segue.training.rehearsal import Case, Rehearsal
 
 # One listener in so many is scored, by a ranker that has not learned from them.
 _HELD_OUT = 3
@@ -19,12 +19,14 @@ _MIN_SCORED = 20
 ENOUGH_LISTENERS = 200
 
 
-def audit(latest: Rehearsal, examples: Sequence[Example]) -> Audit | None:
-    """None where too few listeners have discovered anything since the latest cut."""
-    cases = [case for case in latest.cases if case.listener % _HELD_OUT == 0]
-    asked = [(case, found) for case in cases if (found := latest.ask(case, latest.cut))]
-    if len(asked) < _MIN_SCORED:
-        return None
+def can_score(rehearsal: Rehearsal) -> bool:
+    """Whether enough listeners have discovered anything since its cut."""
+    return len(_held_out(rehearsal)) >= _MIN_SCORED
+
+
+def audit(latest: Rehearsal, examples: Sequence[Example]) -> Audit:
+    """Of the ranker that these examples teach; of the fixed blend where there are none."""
+    asked = [(case, found) for case in _held_out(latest) if (found := latest.ask(case, latest.cut))]
     ranker = fit_ranker([each for each in examples if each.listener % _HELD_OUT])
     discovery = Discovery(latest.evidence, ranker)
     chart = np.argsort(-latest.evidence.newcomers, kind="stable")
@@ -53,3 +55,8 @@ def objection(new: ModelCard, serving: ModelCard) -> str | None:
             f"{serving.listeners:,}"
         )
     return None
+
+
+def _held_out(rehearsal: Rehearsal) -> list[Case]:
+    settled = (case for case in rehearsal.cases if case.plays.time[0] < rehearsal.cut)
+    return [case for case in settled if case.listener % _HELD_OUT == 0]

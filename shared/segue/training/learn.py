@@ -18,13 +18,14 @@ from segue.training.corpus import Corpus
 from segue.training.examples import Example, examples_of
 from segue.training.expertise import expertise_of
 from segue.training.fitting import fit_ranker
-from segue.training.gate import audit
+from segue.training.gate import audit, can_score
 from segue.training.maps import learn_map
 from segue.training.model import Model, SharedModel
 from segue.training.rehearsal import rehearsals
 
 # Fewer listeners cannot teach a ranker, so no cut is rehearsed.
 _MIN_LISTENERS = 50
+_MIN_EXAMPLES = 500
 # Each earlier cut weighs this much of the next.
 _FADING = 0.8
 
@@ -43,7 +44,10 @@ class Lessons:
         examples, latest = list[Example](), None
         for back, rehearsal in enumerate(rehearsals(corpus, dimensions)):
             examples += examples_of(rehearsal, _FADING**back)
-            latest = latest or rehearsal
+            latest = latest or (rehearsal if can_score(rehearsal) else None)
+        # A ranker that cannot be scored is not learned.
+        if latest is None or len(examples) < _MIN_EXAMPLES:
+            examples = []
         return cls(examples, audit(latest, examples) if latest else None)
 
 

@@ -25,9 +25,9 @@ class SharedModel:
 
     def check(self) -> None:
         """Tries the model on a listener who has played everything. Raises ValueError."""
-        music_map, zeros = self.map, np.zeros(len(self.map.track_keys), np.int64)
-        plays = MappedPlays(zeros, zeros, np.arange(len(zeros)), music_map.track_artists)
-        sizes = {len(each) for each in (zeros, self.appeal, music_map.titles, plays.artist)}
+        music_map, ones = self.map, np.ones(len(self.map.track_keys), np.int64)
+        plays = MappedPlays(ones, ones, np.arange(len(ones)), music_map.track_artists)
+        sizes = {len(each) for each in (ones, self.appeal, music_map.titles, plays.artist)}
         if len(sizes) > 1 or len(music_map.artist_names) != len(music_map.artist_keys):
             raise ValueError("its parts differ in size")
         profile = Profile.of(plays, music_map)

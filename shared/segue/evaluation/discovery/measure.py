@@ -13,7 +13,8 @@ from segue.evaluation.discovery.report import DiscoveryReport, Lead, Method
 from segue.evaluation.discovery.studies import ablations, adventures, character
 from segue.evaluation.discovery.task import Measure, Requests, Task
 from segue.evaluation.discovery.tuning import lists_of, tune
-from segue.evaluation.intervals import estimate
+from segue.evaluation.intervals import Estimate, estimate
+from segue.history.calendar import WEEK
 from segue.training.learn import Lessons
 
 Lists = Mapping[Measure, Ints]
@@ -22,7 +23,7 @@ Lists = Mapping[Measure, Ints]
 def measure_discovery(
     product: Product, ablate: Lessons | None, announce: Callable[[str], None]
 ) -> DiscoveryReport:
-    """With the lessons that the model was learned from, the report has an ablation."""
+    """With the lessons that a ranker was learned from, the report has an ablation."""
     task, earlier = product.task, None
     # The baselines are tuned on a task whose truth ends at the cut.
     with suppress(TooLittleData):
@@ -48,9 +49,14 @@ def measure_discovery(
         for m, mine in scores.items()
     }
     report = DiscoveryReport(
-        tuned=bool(earlier), methods=methods, leads=leads, adventure=list(adventures(product))
+        tuned=bool(earlier),
+        ranker="learned" if product.snapshot.discovery.ranker.trees else "fixed_blend",
+        weeks_of_truth=min(HORIZON, product.corpus.now - task.cut) / WEEK,
+        methods=methods,
+        leads=leads,
+        adventure=list(adventures(product)),
     )
-    if ablate:
+    if ablate and ablate.examples:
         announce("Leaving out evidence")
         scores.pop("established", None)
         report.ablation = list(ablations(product, ablate, scores))
@@ -73,5 +79,11 @@ def _lead(requests: Requests, own: Floats, baselines: Mapping[str, Ints]) -> Lea
         listeners=len(own),
         requests=len(requests.listener),
         best_baseline=best,
-        ratio=estimate(1 + (own - rival) / rival.mean()) if rival.any() else None,
+        ratio=_ratio(own, rival) if rival.any() else None,
     )
+
+
+def _ratio(own: Floats, rival: Floats) -> Estimate:
+    """Of the two means. Each listener's influence on it is what gets resampled."""
+    ratio = own.mean() / rival.mean()
+    return estimate(ratio + (own - ratio * rival) / rival.mean())

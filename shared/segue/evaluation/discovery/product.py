@@ -21,9 +21,12 @@ from segue.ranking.profile import build_profile
 from segue.ranking.snapshot import Snapshot
 from segue.taste.neighbours import NeighbourGraph
 from segue.training.corpus import Corpus
-from segue.training.learn import complete
+from segue.training.learn import Lessons, complete, learn
 from segue.training.model import SharedModel
 from segue.training.rehearsal import derive_field
+
+# The thesis's angles compare only in its number of dimensions.
+_DIMENSIONS = 10
 
 
 def snapshot_of(model: SharedModel, stored: Corpus) -> Snapshot:
@@ -37,6 +40,14 @@ class Product:
     snapshot: Snapshot
     task: Task
     corpus: Corpus  # a request sees its listener's part of it, up to its time
+
+    @classmethod
+    def at(cls, cut: int, corpus: Corpus) -> tuple[Self, Lessons]:
+        """Trained on the plays before the cut. Raises TooLittleData."""
+        task = Task.at(cut, corpus)
+        lessons = Lessons.of(task.past, _DIMENSIONS)
+        model = learn(task.past, _DIMENSIONS, lessons=lessons)
+        return cls(snapshot_of(model, task.past), task, corpus), lessons
 
     def with_ranker(self, ranker: Ranker) -> Self:
         discovery = replace(self.snapshot.discovery, ranker=ranker)

@@ -1,6 +1,6 @@
 """What `segue evaluate` says of discovery. Every score is NDCG@20 unless named otherwise."""
 
-from typing import Any
+from typing import Any, Literal
 
 from pydantic import BaseModel
 
@@ -27,7 +27,7 @@ class Lead(BaseModel):
     listeners: int
     requests: int
     best_baseline: str
-    ratio: Estimate | None  # from the differences, listener by listener; None where it scores 0
+    ratio: Estimate | None  # None where the baseline scores 0
 
 
 class Adventure(BaseModel):
@@ -51,6 +51,8 @@ class Household(BaseModel):
 
 class DiscoveryReport(BaseModel):
     tuned: bool  # False where the data begin too late for an earlier cut
+    ranker: Literal["learned", "fixed_blend"]
+    weeks_of_truth: float
     methods: list[Method]
     leads: dict[str, Lead]
     adventure: list[Adventure]

@@ -9,7 +9,7 @@ import numpy as np
 from segue.arrays import Bools, Floats, Ints, find, runs
 from segue.discovery.ledger import TAKEN_UP, Ledger
 from segue.discovery.truth import LIST_LENGTH, FirstPlays, ndcg
-from segue.errors import TooLittleData
+from segue.errors import SegueError, TooLittleData
 from segue.history.calendar import WEEK
 from segue.taste.profile import MappedPlays, present_taste
 from segue.training.corpus import Corpus
@@ -19,7 +19,9 @@ MIN_PLAYS = 100
 NEXT_WEEKS = 4
 ESTABLISHED = 10  # listeners
 # Of more listeners, a sample is asked. Every method still learns from all.
-MAX_ASKED = 1000
+MAX_ASKED, MAX_NEXT = 1000, 10_000
+# The baselines are exact, and so hold artists by artists, and listeners by artists, in memory.
+MAX_ARTISTS, MAX_CELLS = 20_000, 200_000_000
 _REFERENCE_DIMENSIONS = 10
 
 Measure = Literal["discovery", "next", "far", "established"]
@@ -78,6 +80,12 @@ class Task:
 
         firsts = FirstPlays.after(plays, cut)
         listeners, counts = np.unique(past.plays.listener, return_counts=True)
+        if len(artists) > MAX_ARTISTS or len(artists) * len(listeners) > MAX_CELLS:
+            raise SegueError(
+                f"{len(listeners):,} listeners and {len(artists):,} artists are too many for the "
+                f"baselines, which take {MAX_ARTISTS:,} artists and {MAX_CELLS:,} listeners times "
+                "artists. Evaluate a sample of the listeners, or leave out the rarest artists."
+            )
         firsts = firsts[firsts.plays >= TAKEN_UP]
         asked = np.intersect1d(listeners[counts >= MIN_PLAYS], firsts.listener)[:MAX_ASKED]
         firsts = firsts[np.isin(firsts.listener, asked)]
@@ -87,7 +95,7 @@ class Task:
             )
         discovery = _ask(plays, len(artists), asked, np.full(len(asked), cut))
         discovery.truth[np.searchsorted(asked, firsts.listener), firsts.artist] = True
-        soon = firsts[firsts.time < cut + NEXT_WEEKS * WEEK]
+        soon = firsts[firsts.time < cut + NEXT_WEEKS * WEEK][:MAX_NEXT]
         upcoming = _ask(plays, len(artists), soon.listener, soon.time)
         upcoming.truth[np.arange(len(soon)), soon.artist] = True
 
@@ -134,6 +142,7 @@ def _ask(plays: MappedPlays, artists: int, listener: Ints, time: Ints) -> Reques
 
 
 def _distances(past: Corpus, artists: Ints, listeners: Ints) -> Floats:
+    # The listener-month SVD. Should the product take up another map, this one must stay.
     reference = learn_map(past, _REFERENCE_DIMENSIONS)
     plays = MappedPlays.of(past.plays, reference)
     own, places = dict(runs(plays.listener)), find(artists, reference.artist_keys)
