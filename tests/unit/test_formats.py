@@ -128,7 +128,7 @@ def test_user_names_the_owner_but_merges_nobody(read):
     ("content", "says"),
     [
         ("", "empty"),
-        ('[\n{"user": "ana"}]', "JSON array"),
+        ('[\n{"user": "ana"}]', "no column named listened_at"),
         ("user,when,artist,track\n", "no column named listened_at"),
         ("user,time,artist,artist,track\n", "two columns"),
         (f"{HEADER}ana,{T},Björk,Tide".encode("cp1252"), "UTF-8"),

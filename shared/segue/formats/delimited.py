@@ -1,17 +1,17 @@
 """CSV, whatever its separator."""
 
 import csv
-import os
+import io
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from itertools import chain, islice, product
-from typing import TextIO
 
 import polars as pl
 
 from segue.contracts.scrobbles import Rejection
 from segue.errors import SegueError
-from segue.formats.columns import ROWS_A_CHUNK, Chunk, Columns
+from segue.formats.columns import CHARACTERS_A_CHUNK, ROWS_A_CHUNK, Chunk, Columns
+from segue.formats.members import MAX_ENTRY, Member, lines_of
 
 # A title or notes may stand above the header.
 _LINES_BEFORE_HEADER = 30
@@ -25,35 +25,42 @@ class _Layout:
     quoted: bool = True
 
 
-def read_delimited(file: TextIO, wanted: Columns) -> Iterator[Chunk]:
-    size = os.fstat(file.fileno()).st_size
-    top = list(islice(file, _LINES_BEFORE_HEADER))
+def read_delimited(member: Member, wanted: Columns) -> Iterator[Chunk]:
+    top = list(islice(io.StringIO(member.opening, newline=""), _LINES_BEFORE_HEADER))
     layout = _find_layout(top, wanted)
     places, width = wanted.match(layout.header), len(layout.header)
     schema = dict.fromkeys(places, pl.String)
-    records = _records(chain(top[layout.first_line :], file), layout)
-    while some := list(islice(records, ROWS_A_CHUNK)):
-        numbers, rows, rejected = [], [], []
-        for number, cells in some:
-            if len(cells) > width and "".join(cells[width:]).strip():
-                detail = f"line {number} has {len(cells)} fields, not {width}"
-                text = layout.separator.join(cells)
-                rejected.append(Rejection("malformed_row", detail, text.encode()))
-            elif cells != layout.header and "".join(cells).strip():
-                numbers.append(number)
-                rows.append(cells + [""] * (width - len(cells)))
-        columns = {name: [row[place] for row in rows] for name, place in places.items()}
-        table = pl.DataFrame(columns, schema).with_columns(row=pl.Series(numbers, dtype=pl.Int64))
-        yield Chunk(table, file.buffer.tell() / size, rejected)
+    with member.text() as file:
+        records = _records(islice(lines_of(file), layout.first_line, None), layout)
+        while first := next(records, None):
+            numbers, rows, rejected, size = [], [], [], 0
+            for number, cells, length in chain([first], islice(records, ROWS_A_CHUNK - 1)):
+                if len(cells) > width and "".join(cells[width:]).strip():
+                    detail = f"line {number} has {len(cells)} fields, not {width}"
+                    text = layout.separator.join(cells)
+                    rejected.append(Rejection("malformed_row", detail, text.encode()))
+                elif cells != layout.header and "".join(cells).strip():
+                    numbers.append(number)
+                    rows.append(cells + [""] * (width - len(cells)))
+                if (size := size + length + width) > CHARACTERS_A_CHUNK:
+                    break
+            columns = {name: [row[place] for row in rows] for name, place in places.items()}
+            table = pl.DataFrame(columns, schema).with_columns(
+                row=pl.Series(numbers, dtype=pl.Int64)
+            )
+            yield Chunk(table, member.progress(), rejected)
 
 
 def _find_layout(top: list[str], wanted: Columns) -> _Layout:
     closest: set[str] = set()
     for (number, line), separator in product(enumerate(top), ",\t;|"):
         cells = next(csv.reader([line], delimiter=separator, skipinitialspace=True), [])
-        if header := wanted.implied(cells):
-            # Such a dump has no quoting; a copy that a spreadsheet has saved does.
-            return _Layout(header, separator, 0, quoted=separator != "\t" or line[0] == '"')
+        if implied := wanted.implied(cells):
+            above = csv.reader(top[:number], delimiter=separator)
+            # A full row above it is a header in other words, whose order may be any.
+            if not any(len(each) >= len(implied) and all(each) for each in above if _worded(each)):
+                # Such a dump has no quoting; a copy that a spreadsheet has saved does.
+                return _Layout(implied, separator, 0, quoted=separator != "\t" or line[0] == '"')
         found = set(wanted.required) & wanted.match(cells).keys()
         if len(found) == len(wanted.required):
             return _Layout(cells, separator, number + 1)
@@ -61,12 +68,20 @@ def _find_layout(top: list[str], wanted: Columns) -> _Layout:
     raise wanted.missing(closest)
 
 
-def _records(lines: Iterable[str], layout: _Layout) -> Iterator[tuple[int, list[str]]]:
-    """Each record's first line number, and its cells."""
+def _worded(cells: list[str]) -> bool:
+    return not any(map(str.isdigit, "".join(cells)))
+
+
+def _records(lines: Iterable[str], layout: _Layout) -> Iterator[tuple[int, list[str], int]]:
+    """Each record's first line number, its cells and its length."""
     taken: list[str] = []
+    length = 0
 
     def remembered() -> Iterator[str]:
+        nonlocal length
         for line in lines:
+            if (length := length + len(line)) > MAX_ENTRY:
+                raise _open_quote(number)
             taken.append(line)
             yield line
 
@@ -80,6 +95,7 @@ def _records(lines: Iterable[str], layout: _Layout) -> Iterator[tuple[int, list[
     while True:
         number = layout.first_line + reader.line_num + 1
         taken.clear()
+        length = 0
         try:
             cells = next(reader)
         except StopIteration:
@@ -93,7 +109,7 @@ def _records(lines: Iterable[str], layout: _Layout) -> Iterator[tuple[int, list[
             line.count(layout.separator) >= len(layout.header) - 1 for line in taken
         ):
             raise _open_quote(number)
-        yield number, cells
+        yield number, cells, length
 
 
 def _open_quote(line: int) -> SegueError:

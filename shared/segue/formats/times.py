@@ -28,7 +28,7 @@ class TimeReader:
     """For one file, since it remembers whether days or months come first."""
 
     def __init__(self, timezone: str, date_format: str | None) -> None:
-        self._timezone = timezone
+        self.timezone = timezone
         self._date_format = date_format
         self._order: str | None = None
 
@@ -39,9 +39,6 @@ class TimeReader:
         if times.dtype.is_numeric():
             return times.cast(pl.Int64, strict=False)
         text = times.cast(pl.String).str.strip_chars()
-        if self._date_format:
-            return self._parse(text, [self._date_format])
-
         if (rounded := text.str.contains(r"^\d[.,]\d+[Ee]\+?\d+$")).any():
             raise SegueError(
                 f"a spreadsheet has rounded the time {_first(text, rows, rounded)}. "
@@ -49,6 +46,9 @@ class TimeReader:
             )
         digits = text.str.extract(r"^(-?\d{1,3}(?:[,.'\s]\d{3}){3,}|-?\d+)(?:[.,]\d*)?$")
         seconds = digits.str.replace_all(r"[^\d-]", "").cast(pl.Int64, strict=False)
+        if self._date_format:
+            # The other files of a folder keep their own spellings.
+            seconds = self._parse(text, [self._date_format]).fill_null(seconds)
         if seconds.has_nulls():
             tidy = (
                 text.str.to_uppercase()
@@ -57,7 +57,8 @@ class TimeReader:
                 .str.replace(r" ?(UTC|GMT|Z)$", "+00:00")
             )
             seconds = self._parse(tidy, _PLAIN, seconds)
-            seconds = self._day_and_month(tidy, rows, seconds)
+            if not self._date_format:
+                seconds = self._day_and_month(tidy, rows, seconds)
         return seconds
 
     def _day_and_month(self, text: pl.Series, rows: pl.Series, known: pl.Series) -> pl.Series:
@@ -96,7 +97,7 @@ class TimeReader:
     def _epoch(self, moments: pl.Series) -> pl.Series:
         if getattr(moments.dtype, "time_zone", None) is None:
             moments = moments.dt.replace_time_zone(
-                self._timezone, ambiguous="earliest", non_existent="null"
+                self.timezone, ambiguous="earliest", non_existent="null"
             )
         return moments.dt.epoch("s")
 
