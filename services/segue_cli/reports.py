@@ -9,6 +9,7 @@ from segue.contracts.models import ModelCard
 from segue.contracts.scrobbles import Rejection
 
 _EXAMPLES_A_REASON = 3
+_MAX_NOTES = 20
 
 
 class ProcessStatus(BaseModel):
@@ -45,7 +46,20 @@ class ImportReport(BaseModel):
         self.read += 1
         self.skipped[reason] += 1
         if self.skipped[reason] <= _EXAMPLES_A_REASON:
-            self.examples.append(f"{path}: {detail}: {value[:200].decode(errors='replace')}")
+            example = f"{path}: {detail}: {value[:200].decode(errors='replace')}"
+            self.examples.append(example.encode(errors="replace").decode())  # a name may be bytes
+
+
+class ListensReport(ImportReport):
+    """`accepted` is `stored` and `duplicates` together."""
+
+    stored: int = 0
+    duplicates: int = 0
+    passed_over: int = 0  # files
+    notes: list[str] = []
+
+    def note(self, notes: list[str]) -> None:
+        self.notes += notes[: _MAX_NOTES - len(self.notes)]
 
 
 class KeptModel(BaseModel):

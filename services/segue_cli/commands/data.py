@@ -2,13 +2,13 @@
 
 import asyncio
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Literal
 
 from typer import Argument, Option, Typer
 
 from segue.errors import SegueError
 from segue.settings import Settings
-from segue_cli import tables
+from segue_cli import import_tables, tables
 from segue_cli.commands.asking import AsJson, DateFormat, Timezone
 from segue_cli.terminal import notices, show
 
@@ -19,7 +19,9 @@ app.add_typer(export, name="export")
 
 @app.command("import")
 def import_(
-    paths: Annotated[list[Path], Argument(help="Files of listens, or of playlists.")],
+    paths: Annotated[
+        list[Path], Argument(help="Histories or playlists: files, folders, archives.")
+    ],
     user: Annotated[str | None, Option(help="Whose listens or playlists these are.")] = None,
     timezone: Timezone = "UTC",
     date_format: DateFormat = None,
@@ -30,9 +32,29 @@ def import_(
     from segue_cli.importing import import_files
 
     report = asyncio.run(import_files(Settings.load(), paths, Options(user, timezone, date_format)))
-    show(report, tables.imported, as_json)
+    show(report, import_tables.delivered, as_json)
     if not report.accepted:
         raise SegueError("No listen was imported.")
+
+
+@app.command()
+def sync(
+    service: Annotated[Literal["lastfm", "listenbrainz"], Argument(help="Which API it speaks.")],
+    account: Annotated[str, Argument(help="The user's name there.")],
+    url: Annotated[str, Option(help="The address of the API.")],
+    user: Annotated[str | None, Option(help="Their name here, if it is another.")] = None,
+    full: Annotated[bool, Option("--full", help="Fetch the whole history again.")] = False,
+    as_json: AsJson = False,
+) -> None:
+    """Pull a history from Last.fm or ListenBrainz, from where the last sync stopped.
+
+    The key or token is read from SEGUE_LASTFM_API_KEY or SEGUE_LISTENBRAINZ_TOKEN.
+    """
+    from segue_cli import syncing
+
+    listener = account if user is None else user
+    report = asyncio.run(syncing.sync(Settings.load(), service, url, account, listener, full))
+    show(report, import_tables.delivered, as_json)
 
 
 @app.command()

@@ -31,6 +31,11 @@ def files_in(path: Path) -> list[Path]:
     )
 
 
+def is_archive(path: Path) -> bool:
+    with naming(path), Member.open(path) as file:
+        return contents_of(file) is not None
+
+
 def members(path: Path) -> Iterator[Member]:
     """A file, or all that it holds. Raises SegueError, naming it, where it is damaged or a bomb."""
     with naming(path), Member.open(path) as file:

@@ -1,0 +1,68 @@
+"""Sends listens to Kafka, waits until they are stored, and keeps the counts."""
+
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from typing import Self
+
+from segue.client import Client
+from segue.contracts.topics import Topic
+from segue.errors import SegueError
+from segue.formats.parts import Part
+from segue.history.listens import listener_id
+from segue.settings import Settings
+from segue.store.histories import Head
+from segue.store.store import Store
+from segue.streams.offsets import Offsets
+from segue_cli.reports import ListensReport
+from segue_cli.terminal import working
+
+_SEND_SECONDS = 120
+
+
+class Delivery:
+    def __init__(self, client: Client, store: Store) -> None:
+        self._client = client
+        self.store = store
+        self.report = ListensReport()
+        self.records = 0
+
+    @classmethod
+    @asynccontextmanager
+    async def open(cls, settings: Settings, advice: str) -> AsyncIterator[Self]:
+        """The report is complete afterwards. `advice` is for a failure in mid-course."""
+        async with Client(settings) as client, Store.open(settings) as store:
+            delivery, before = cls(client, store), await store.histories.heads()
+            try:
+                yield delivery
+            except SegueError as error:
+                if not (sent := delivery.report.users.total()):
+                    raise
+                message = f"{error} {sent:,} listens were sent before that; {advice}."
+                raise type(error)(message) from None
+            await delivery._settle(settings, before)
+
+    async def send(self, part: Part) -> None:
+        """Returns once Kafka has the listens."""
+        await self._client.send(Topic.SCROBBLES, part.records, timeout=_SEND_SECONDS)
+        self.records += len(part.records)
+        report = self.report
+        report.read += part.accepted.total()
+        report.accepted += part.accepted.total()
+        report.users.update(part.accepted)
+        report.passed_over += part.passed_over
+        report.note(part.notes)
+        for rejection in part.rejected:
+            report.skip(part.source, rejection)
+
+    async def _settle(self, settings: Settings, before: dict[int, Head]) -> None:
+        if not (records := self.records):
+            return
+        async with Offsets.open(settings) as offsets:
+            with working("Storing") as progress:
+                await offsets.wait_for("centroids", lambda lag: progress(max(0, 1 - lag / records)))
+        after, report = await self.store.histories.heads(), self.report
+        for user, sent in report.users.items():
+            old, new = (heads.get(listener_id(user), Head()).listens for heads in (before, after))
+            # The listener may have scrobbled or deleted meanwhile.
+            report.duplicates += sent - min(max(new - old, 0), sent)
+        report.stored = report.accepted - report.duplicates

@@ -1,0 +1,1 @@
+"""Other services' APIs, from which histories are pulled."""
