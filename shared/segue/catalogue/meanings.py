@@ -2,14 +2,14 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import cache
 from typing import Self
 
 import numpy as np
 
 from segue.arrays import Bools, Ints, Table, find
-from segue.catalogue.resolution import artist_key, track_key
+from segue.catalogue.resolution import keys_of
 from segue.catalogue.spellings import Spelling
-from segue.catalogue.versions import song_key
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,13 +26,11 @@ class Meanings(Table):
     def resolve(cls, spellings: Mapping[int, Spelling]) -> Self:
         ids = sorted(spellings)
         said = [spellings[each] for each in ids]
-        return cls(
-            np.array(ids, np.uint64),
-            np.array([track_key(each.artist, each.track) for each in said], np.uint64),
-            np.array([artist_key(each.artist) for each in said], np.uint64),
-            np.array([bool(each.skipped) for each in said], bool),
-            np.array([song_key(each.artist, each.track) for each in said], np.uint64),
-        )
+        keys = cache(keys_of)  # spellings often differ only in album or duration
+        rows = np.array([keys(each.artist, each.track) for each in said], np.uint64)
+        track, artist, song = rows.reshape(-1, 3).T.copy()
+        skipped = np.array([bool(each.skipped) for each in said], bool)
+        return cls(np.array(ids, np.uint64), track, artist, skipped, song)
 
     def lacking(self, ids: Ints) -> Ints:
         return np.unique(ids[find(self.spelling, ids) < 0])
