@@ -103,6 +103,7 @@ def test_milliseconds_are_named(read):
 def test_a_players_clock_is_read_in_the_given_zone(read):
     local = log("UNKNOWN", "Ana\tSea\tTide\t1\t240\tL\t1700014400")
     assert read(local, timezone="Asia/Dubai").listens == [TIDE]
+    assert read(f"My player\n{local}", timezone="Asia/Dubai").listens == [TIDE]
     assert "--timezone" in read(local).parts[0].notes[0]
 
 

@@ -14,7 +14,8 @@ _FIELDS = 7  # and an id, from version 1.1
 
 
 def is_log(opening: str) -> bool:
-    return opening.lstrip().upper().startswith("#AUDIOSCROBBLER/")
+    """Also below a title: as a plain table it would lose its zone and its skips."""
+    return bool(re.search(r"(?:^|[\r\n])#AUDIOSCROBBLER/", opening[:4096], re.IGNORECASE))
 
 
 def is_local(opening: str) -> bool:
