@@ -80,7 +80,7 @@ def test_a_listenbrainz_export_names_its_user_packed_or_not(read, tmp_path):
     assert (result.listens, result.passed_over) == ([TIDE], ["feedback.jsonl"])
     assert read(zipped(EXPORT), user="bo").listens[0][0] == "bo"
     folder = write(tmp_path / "all" / "one", EXPORT).parent
-    write(folder / "two", EXPORT | {"user.json": {"user_id": 8, "username": "bo"}})
+    write(folder / "two", EXPORT | {"user.json": {"username": "bo"}})
     assert [each[0] for each in read_path(folder, user=None).listens] == ["ana", "bo"]
     assert len(read_corpus([folder], Options()).plays) == 2
     write(folder, {"three/3.jsonl": LINE})

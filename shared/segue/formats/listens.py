@@ -74,8 +74,8 @@ def _owner_in(member: Member) -> str | None:
     if len(member.start) < 1000:
         with suppress(ValueError):
             about = from_json(member.opening)
-            if isinstance(name := at(about, "username"), str) and "user_id" in about:
-                return None if LISTENS.match(list(about)).keys() - {"user"} else name
+            if isinstance(name := at(about, "username"), str):
+                return name if about.keys() <= {"username", "user_id"} else None
     return None
 
 
