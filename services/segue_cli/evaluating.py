@@ -3,11 +3,13 @@
 from collections.abc import Sequence
 from pathlib import Path
 
+from segue.contracts.playlists import SavePlaylist
 from segue.errors import SegueError
 from segue.evaluation.discovery import plots as discovery_plots
 from segue.evaluation.listens import Evaluation
 from segue.evaluation.thesis import plots as thesis_plots
 from segue.formats.listens import Options, read_listens
+from segue.formats.playlists.files import holds_playlists, read_playlists
 from segue.history.listens import Intake, Listens
 from segue.training.corpus import Corpus
 from segue_cli.terminal import notices, working
@@ -31,6 +33,18 @@ def read_corpus(paths: Sequence[Path], options: Options) -> Corpus:
     if not len(corpus.plays):
         raise SegueError("These files hold no play.")
     return corpus
+
+
+def read_sequences(paths: Sequence[Path]) -> list[SavePlaylist] | None:
+    """None where the files are histories."""
+    if not (found := list(filter(holds_playlists, paths))):
+        return None
+    if len(found) < len(paths):
+        raise SegueError(f"{found[0]} holds playlists. Evaluate those apart from histories.")
+    files = [read_playlists(path) for path in dict.fromkeys(paths)]
+    if skipped := sum(len(file.rejected) for file in files):
+        notices.print(f"Skipped {skipped:,} entries that name no song.")
+    return [playlist for file in files for playlist in file.playlists]
 
 
 def save_plots(report: Evaluation, folder: Path) -> None:

@@ -3,6 +3,7 @@
 from segue.evaluation.discovery.report import Character, DiscoveryReport
 from segue.evaluation.intervals import Estimate
 from segue.evaluation.listens import Evaluation
+from segue_cli.playlist_tables import playlist_measures
 from segue_cli.tables import Parts, grid
 from segue_cli.thesis_tables import thesis
 
@@ -20,6 +21,11 @@ def evaluation(report: Evaluation) -> Parts:
     yield from _studies(report.discovery)
     yield ""
     yield from thesis(report.thesis)
+    yield ""
+    if report.playlists:
+        yield from playlist_measures(report.playlists)
+    else:
+        yield "There are too few listening runs to measure playlists on."
 
 
 def _comparison(report: DiscoveryReport) -> Parts:

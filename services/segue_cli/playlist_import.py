@@ -1,4 +1,4 @@
-"""The part of `segue import` that takes playlist files."""
+"""Playlist files, for `segue import` and `segue programme save`."""
 
 import asyncio
 import os
@@ -11,13 +11,15 @@ from xxhash import xxh3_64_hexdigest
 
 from segue.client import Client
 from segue.contracts.fields import MAX_NAME_LENGTH
-from segue.contracts.playlists import SavePlaylist
+from segue.contracts.playlists import Entry, SavePlaylist
 from segue.contracts.topics import Topic
+from segue.errors import SegueError
 from segue.formats.playlists.files import read_playlists
 from segue.history.playlists import Label, edition_of, owner_of
 from segue.settings import Settings
 from segue.store.store import Store
 from segue_cli.reports import ImportReport
+from segue_cli.terminal import notices, printable
 
 _SEND_SECONDS = 120
 
@@ -47,6 +49,16 @@ async def send_playlists(
         await client.send(Topic.EDITS, records, timeout=_SEND_SECONDS)
     report.playlists += len(records)
     return len(records)
+
+
+async def read_one(settings: Settings, path: Path) -> list[Entry]:
+    async with Store.open(settings) as store:
+        file = read_playlists(path, library=(await store.imports.read()).library)
+    if rejected := file.rejected:
+        notices.print(printable(f"Skipped {len(rejected):,} entries: {rejected[0].detail}."))
+    if len(file.playlists) != 1:
+        raise SegueError(f"{path} holds {len(file.playlists):,} playlists, and must hold one.")
+    return file.playlists[0].entries
 
 
 def _retitled(playlist: SavePlaylist, taken: dict[str, Label]) -> SavePlaylist:

@@ -1,8 +1,8 @@
 """The playlist measures as tables."""
 
+from segue.evaluation.intervals import Estimate
 from segue.evaluation.playlists.report import PlaylistReport
 from segue_cli.tables import Parts, grid
-from segue_cli.thesis_tables import _range
 
 
 def playlist_measures(report: PlaylistReport) -> Parts:
@@ -38,6 +38,10 @@ def playlist_measures(report: PlaylistReport) -> Parts:
     ]
     headings = [">Held-out pairs", ">Segue's pairs", ">Popularity", ">Artist repeats", ">Like seed"]
     yield grid(["Method", *headings], lists)
+
+
+def _range(value: Estimate, style: str) -> str:
+    return f"{value.mean:{style}} [{value.low:{style}}, {value.high:{style}}]"
 
 
 def _ratio(ours: float, theirs: float) -> str | None:

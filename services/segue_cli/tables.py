@@ -8,7 +8,8 @@ from rich.console import RenderableType
 from rich.table import Column, Table
 
 from segue.contracts.edits import DISLIKED, LOVED
-from segue.contracts.replies import History, Preference, Preferences, Recommendations, Trained
+from segue.contracts.playlists import Playlist, SavedProgrammes
+from segue.contracts.replies import History, Item, Preference, Preferences, Recommendations, Trained
 from segue_cli.reports import ImportReport, KeptModels, Status
 from segue_cli.terminal import printable
 
@@ -57,6 +58,8 @@ def trained(reply: Trained) -> Parts:
             )
         if card.ranker == "fixed_blend":
             yield "There was too little history to learn a ranker, so a fixed blend ranks."
+    else:
+        yield "Playlists serve. For recommendations and journeys, import more listening histories."
 
 
 def models(report: KeptModels) -> Parts:
@@ -78,15 +81,37 @@ def recommendations(reply: Recommendations) -> Parts:
     heading = reply.heading
     coherence = "" if heading.coherence is None else f" (Coherence {heading.coherence:.2f}.)"
     yield heading.summary + coherence
+    yield from _songs(reply.items, reply.note)
+
+
+def playlist(reply: Playlist) -> Parts:
+    yield reply.summary
+    yield from _songs(reply.items, reply.note)
+
+
+def programmes(reply: SavedProgrammes) -> Parts:
+    answer = ("no", "yes")
+    rows = [
+        (it.title, it.songs, answer[it.shared], it.since.date(), answer[it.in_case_base])
+        for it in reply.items
+    ]
+    if rows:
+        yield grid(["Title", ">Songs", "Shared", "Saved", "In the case base"], rows)
+    yield f"Programmes of {reply.user or 'the operator'}: {reply.total:,}."
+    if not all(each.in_case_base for each in reply.items):
+        yield "A list enters the case base at the next training, unless it is a set."
+
+
+def _songs(items: Sequence[Item], note: str | None) -> Parts:
     headings = [">#", "Artist", "Track", ">Score", "Why"]
-    headings += ["Id"] * any(item.track_id for item in reply.items)
+    headings += ["Id"] * any(item.track_id for item in items)
     rows = [
         (place, item.artist, item.track, f"{item.score:.2f}", item.reason, item.track_id)
-        for place, item in enumerate(reply.items, 1)
+        for place, item in enumerate(items, 1)
     ]
     yield grid(headings, [row[: len(headings)] for row in rows])
-    if reply.note:
-        yield reply.note
+    if note:
+        yield note
 
 
 def preferences(reply: Preferences) -> Parts:

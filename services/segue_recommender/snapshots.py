@@ -15,6 +15,7 @@ from segue.store.models import Version
 from segue.store.store import Store
 from segue.streams.service import Service
 from segue.taste.field import Field
+from segue_recommender.stages import StageCache
 
 log = logging.getLogger("segue")
 
@@ -81,7 +82,7 @@ class SnapshotCache:
         return await asyncio.to_thread(Snapshot.of, version.model, model, tracks, field, imported)
 
 
-async def follow_announcements(service: Service, cache: SnapshotCache) -> None:
+async def follow_announcements(service: Service, cache: SnapshotCache, stages: StageCache) -> None:
     """Every copy reads these topics, outside any group."""
     topics = [service.namespace.topic(topic) for topic in (Topic.SNAPSHOTS, Topic.MODELS)]
     async with service.consumer(auto_offset_reset="latest") as consumer:
@@ -89,6 +90,7 @@ async def follow_announcements(service: Service, cache: SnapshotCache) -> None:
         while True:
             try:
                 await cache.prefetch()
+                await stages.prefetch()
             except Unavailable as error:
                 log.warning("Cannot load the snapshot: %s", error)
             await consumer.getmany(timeout_ms=60_000)

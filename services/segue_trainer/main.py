@@ -16,7 +16,7 @@ from segue.streams.replies import Responder
 from segue.streams.service import Service
 from segue.training.schedule import Totals, has_settled, is_due
 from segue_trainer.rollout import finish_switch
-from segue_trainer.training import train, use
+from segue_trainer.training import totals_of, train, use
 
 log = logging.getLogger("segue")
 
@@ -32,7 +32,7 @@ async def main(service: Service) -> None:
             await use(service, request.model)
         elif not request.only_if_due:
             await train(service)
-        elif service.settings.auto_train and await is_needed(store, await store.histories.totals()):
+        elif service.settings.auto_train and await is_needed(store, await totals_of(store)):
             with suppress(TooLittleData, HeldBack):
                 await train(service)
         version = await store.models.serving()
@@ -67,7 +67,7 @@ async def ask_when_due(service: Service) -> None:
     store, before = service.store, Totals()
     while True:
         await asyncio.sleep(_LOOK_SECONDS)
-        totals = await service.health.through_outages(store.histories.totals)
+        totals = await service.health.through_outages(lambda: totals_of(store))
         try:
             settled = has_settled(await store.models.last_attempt(), before, totals)
             if settled and await is_needed(store, totals):

@@ -3,6 +3,7 @@
 import asyncio
 import logging
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Self
 
@@ -10,11 +11,13 @@ import numpy as np
 
 from segue.catalogue.resolution import RULES_VERSION
 from segue.contracts.events import ModelSwitched, VectorsRefined
+from segue.contracts.playlists import SavePlaylist
 from segue.contracts.topics import Topic
-from segue.errors import Unavailable
+from segue.errors import TooLittleData, Unavailable
 from segue.history.plays import Charts, Plays, count_plays
+from segue.playlists.building import build_case_base
 from segue.store.histories import Head, portions
-from segue.store.models import Version
+from segue.store.models import NO_MODEL, Version
 from segue.store.store import Store
 from segue.streams.service import Service
 from segue.taste.centroids import weekly_centroids
@@ -36,6 +39,8 @@ class Stock:
     serving: Version
     corpus: Corpus
     heads: dict[int, Head]
+    playlists: list[SavePlaylist]
+    playlists_revision: int
 
     @classmethod
     async def read(cls, store: Store) -> Self:
@@ -47,7 +52,7 @@ class Stock:
             parts.append(await asyncio.to_thread(count_plays, listens, meanings))
             heads |= held.heads()
         corpus = Corpus(Plays.concatenate(parts), await store.spellings.all(), meanings)
-        return cls(serving, corpus, heads)
+        return cls(serving, corpus, heads, *await store.playlists.all())
 
 
 async def roll_out(service: Service, stock: Stock, name: str, number: int | None = None) -> None:
@@ -62,7 +67,8 @@ async def roll_out(service: Service, stock: Stock, name: str, number: int | None
         before=old.before if name == old.model else old.model,
     )
     model = await asyncio.to_thread(complete, shared, stock.corpus)
-    await asyncio.to_thread(store.files.save_private, new, model)
+    cases = await asyncio.to_thread(build_case_base, model.map, stock.corpus, stock.playlists)
+    await asyncio.to_thread(store.files.save_private, new, model, cases)
     await _backfill(store, new, stock.heads, stock.corpus.charts, model.map)
     await _have_indexed(service, new)
     await asyncio.to_thread(store.files.check, new)
@@ -71,6 +77,22 @@ async def roll_out(service: Service, stock: Stock, name: str, number: int | None
         raise Unavailable("Another trainer switched the model meanwhile. Try again.")
     log.info("%s serves: %s", name, model.card)
     await service.health.through_outages(lambda: finish_switch(service))
+    await store.playlists.forget_withdrawn(stock.playlists_revision)
+
+
+async def serve_playlists_alone(store: Store, stock: Stock) -> bool:
+    """For an instance with too few listens for a model. False where the playlists are too few."""
+    revision, cases = stock.playlists_revision, None
+    if revision and revision == await store.models.playlists_alone():
+        with suppress(Unavailable):
+            await asyncio.to_thread(store.files.case_base, NO_MODEL)
+            return True
+    with suppress(TooLittleData):
+        cases = await asyncio.to_thread(build_case_base, MusicMap.blank(), None, stock.playlists)
+    await asyncio.to_thread(store.files.save_playlists_alone, cases)
+    await store.models.serve_playlists_alone(revision if cases else 0)
+    await store.playlists.forget_withdrawn(revision)
+    return cases is not None
 
 
 async def finish_switch(service: Service) -> None:

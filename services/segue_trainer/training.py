@@ -8,21 +8,25 @@ from dataclasses import replace
 
 from segue.errors import HeldBack, TooLittleData, Unavailable, UnknownModel
 from segue.store.models import version_name
+from segue.store.store import Store
 from segue.streams import metrics
 from segue.streams.service import Service
 from segue.training.gate import objection
 from segue.training.learn import learn
 from segue.training.model import SharedModel
 from segue.training.schedule import Attempt, Totals
-from segue_trainer.rollout import Stock, roll_out
+from segue_trainer.rollout import Stock, roll_out, serve_playlists_alone
 
 log = logging.getLogger("segue")
 
 
 async def train(service: Service) -> None:
-    """Raises TooLittleData or HeldBack, after which the old model serves on."""
+    """Raises TooLittleData or HeldBack, after which the old model serves on.
+
+    Before there is any model, it is enough that playlists can be served.
+    """
     store, outcome = service.store, "failed"
-    totals, stock, serving = await store.histories.totals(), await Stock.read(store), None
+    totals, stock, serving = await totals_of(store), await Stock.read(store), None
     with suppress(Unavailable):  # a damaged model is what this training replaces
         if stock.serving.is_model:
             serving = await asyncio.to_thread(store.files.shared, stock.serving.model)
@@ -37,8 +41,10 @@ async def train(service: Service) -> None:
         if serving:
             # Its data about listeners must follow erasures all the same.
             await roll_out(service, stock, stock.serving.model)
+        alone = not stock.serving.is_model and await serve_playlists_alone(store, stock)
         await _record(service, totals, serves=serving is not None)
-        raise
+        if not alone:
+            raise
     finally:
         metrics.TRAININGS.labels(outcome).inc()
 
@@ -47,10 +53,18 @@ async def use(service: Service, name: str) -> None:
     store = service.store
     if name not in await asyncio.to_thread(store.files.names):
         raise UnknownModel(f"No model {name} is kept. `segue model list` shows those that are.")
-    totals = await store.histories.totals()
+    totals = await totals_of(store)
     await roll_out(service, await Stock.read(store), name)
     # Or the next automatic training could undo this at once.
     await _record(service, totals, serves=True)
+
+
+async def totals_of(store: Store) -> Totals:
+    """A song of a playlist that was saved or withdrawn is a change, as a listen is."""
+    totals, (changes, erasures) = await store.histories.totals(), await store.playlists.totals()
+    totals.changes += changes
+    totals.erasures += erasures
+    return totals
 
 
 async def _learn(service: Service, stock: Stock, serving: SharedModel | None) -> int:

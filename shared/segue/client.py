@@ -13,9 +13,10 @@ from aiokafka import AIOKafkaConsumer, TopicPartition
 from pydantic import ValidationError
 from pydantic_core import from_json, to_json
 
-from segue.contracts.edits import Edit
+from segue.contracts.edits import Edit, Shown
 from segue.contracts.fields import explain
-from segue.contracts.music import Music
+from segue.contracts.music import Music, Song
+from segue.contracts.playlists import MakePlaylist, Playlist, SavedProgrammes, ShowProgrammes
 from segue.contracts.replies import History, Preferences, Recommendations, Success, Trained
 from segue.contracts.requests import (
     DEFAULT_DEADLINE,
@@ -97,6 +98,29 @@ class Client:
         """`options` are the other fields of `Recommend`, such as `count`."""
         fields = {"user": user, "like": like, **options}
         return await self._ask(Topic.REQUESTS, Recommend, fields, Recommendations, timeout)
+
+    async def playlist(
+        self, *, mark_shown: bool | None = None, timeout: float = DEFAULT_DEADLINE, **fields: Any
+    ) -> Playlist:
+        """`fields` are those of `MakePlaylist`, such as `seed`, `user` and `count`.
+
+        The method radio reports its list as shown, so that the next request gets another
+        programme. `mark_shown` turns that off, or on for another method.
+        """
+        reply = await self._ask(Topic.REQUESTS, MakePlaylist, fields, Playlist, timeout)
+        if reply.method == "radio" if mark_shown is None else mark_shown:
+            songs = [Song(artist=item.artist, track=item.track) for item in reply.items]
+            for user in (users := MakePlaylist(**fields).users):
+                shown = Shown(user=user, items=songs)
+                await self.edit(shown, wait=user == users[-1], timeout=timeout)
+        return reply
+
+    async def programmes(
+        self, user: str | None = None, *, timeout: float = DEFAULT_DEADLINE, **page: int
+    ) -> SavedProgrammes:
+        """A listener's saved playlists, or the operator's. `page` takes `count` and `offset`."""
+        fields = {"user": user, **page}
+        return await self._ask(Topic.REQUESTS, ShowProgrammes, fields, SavedProgrammes, timeout)
 
     async def history(self, user: str, *, timeout: float = DEFAULT_DEADLINE) -> History:
         return await self._ask(Topic.REQUESTS, ShowHistory, {"user": user}, History, timeout)

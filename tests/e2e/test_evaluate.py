@@ -1,9 +1,12 @@
+import polars as pl
+
 from segue.evaluation.discovery.baselines import BASELINES
 from segue.evaluation.listens import Evaluation
 from segue.simulation.listeners import simulate
 from segue_cli.evaluation_tables import evaluation
 from segue_cli.terminal import show
 from tests.instance import Instance
+from tests.unit.playlists.world import rotations
 
 
 def test_evaluate_needs_no_server_and_reports_every_part(tmp_path, capsys):
@@ -28,3 +31,12 @@ def test_evaluate_needs_no_server_and_reports_every_part(tmp_path, capsys):
 def test_a_cut_with_nothing_to_measure_says_so(tmp_path, simulated_file):
     error = Instance(tmp_path / "home").error("evaluate", simulated_file, "--cut", "2001-01-01")
     assert "100 plays before the cut" in error
+
+
+def test_a_file_of_playlists_gets_the_playlist_measures(tmp_path, simulated_file):
+    path, instance = tmp_path / "radio.parquet", Instance(tmp_path / "home")
+    rows = [(it.title, each.artist, each.track) for it in rotations() for each in it.entries]
+    pl.DataFrame(rows, ["playlist", "artist", "track"], orient="row").write_parquet(path)
+    ours, popularity, *_ = instance.json("evaluate", path)["next_track"]
+    assert ours["hit_rate"]["mean"] > 0.9 > 0.2 > popularity["hit_rate"]["mean"]
+    assert "apart from histories" in instance.error("evaluate", path, simulated_file)

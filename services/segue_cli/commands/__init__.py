@@ -2,7 +2,17 @@
 
 from typer import Typer
 
-from segue_cli.commands import answers, catalogue, data, evaluation, feedback, instance, models
+from segue_cli.commands import (
+    answers,
+    catalogue,
+    data,
+    evaluation,
+    feedback,
+    instance,
+    models,
+    playlists,
+    programmes,
+)
 
 app = Typer(
     help="Segue learns how tastes move, and recommends music that a listener has never played.",
@@ -10,5 +20,15 @@ app = Typer(
     add_completion=False,
     pretty_exceptions_enable=False,
 )
-for topic in (instance, data, answers, feedback, catalogue, models, evaluation):
+for topic in (
+    instance,
+    data,
+    answers,
+    playlists,
+    programmes,
+    feedback,
+    catalogue,
+    models,
+    evaluation,
+):
     app.add_typer(topic.app)

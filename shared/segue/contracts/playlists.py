@@ -1,5 +1,6 @@
 """Asking for a playlist, the answer, and saving and deleting playlists."""
 
+from datetime import datetime
 from typing import Annotated, Literal, Self
 
 from pydantic import ConfigDict, Field, model_validator
@@ -8,7 +9,7 @@ from pydantic_core import to_json
 from segue.contracts.fields import Message, Name, OrNone
 from segue.contracts.music import Song
 from segue.contracts.replies import Item, Success
-from segue.contracts.requests import MAX_COUNT, Options
+from segue.contracts.requests import MAX_COUNT, Options, Request
 from segue.contracts.scrobbles import MAX_RECORD_BYTES
 
 MAX_ENTRIES = 5000
@@ -125,7 +126,7 @@ class Programme(Message):
 
 
 class Playlist(Success):
-    model: str
+    model: str | None  # None where there are playlists, but too few listens for a model
     method: Method
     summary: str
     items: list[PlaylistItem]
@@ -170,3 +171,25 @@ class DeletePlaylist(Message):
     type: Literal["delete_playlist"] = "delete_playlist"
     user: Name | None = None
     title: Name
+
+
+class ShowProgrammes(Request):
+    type: Literal["programmes"] = "programmes"
+    user: Name | None = None
+    count: int = Field(1000, ge=1, le=1000, strict=True)
+    offset: int = Field(0, ge=0, strict=True)
+
+
+class SavedProgramme(Message):
+    title: str
+    songs: int
+    shared: bool
+    since: datetime
+    # False until the next training, and for a list that is a set.
+    in_case_base: bool
+
+
+class SavedProgrammes(Success):
+    user: str | None
+    total: int
+    items: list[SavedProgramme]  # by title

@@ -96,7 +96,5 @@ class UseModel(Request):
     model: ModelName
 
 
-Query = Recommend | ShowHistory | ShowPreferences
-QUERY: TypeAdapter[Query] = TypeAdapter(Annotated[Query, Field(discriminator="type")])
 Order = Train | UseModel
 ORDER: TypeAdapter[Order] = TypeAdapter(Annotated[Order, Field(discriminator="type")])

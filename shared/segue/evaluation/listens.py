@@ -1,17 +1,20 @@
 """Everything that `segue evaluate` measures on listening histories."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from datetime import UTC, datetime
 
 import numpy as np
 from pydantic import BaseModel
 
 from segue.discovery.truth import HORIZON
+from segue.errors import TooLittleData
 from segue.evaluation.discovery.measure import measure_discovery
 from segue.evaluation.discovery.product import Product, snapshot_of
 from segue.evaluation.discovery.report import DiscoveryReport
 from segue.evaluation.discovery.studies import household
 from segue.evaluation.discovery.task import Task
+from segue.evaluation.playlists.report import PlaylistReport, evaluate_runs
 from segue.evaluation.thesis.measure import measure_thesis
 from segue.evaluation.thesis.report import ThesisReport
 from segue.history.calendar import WEEK, week_of, week_start
@@ -20,6 +23,8 @@ from segue.training.learn import Lessons, learn
 
 # The thesis's angles compare only in its number of dimensions.
 _DIMENSIONS = 10
+# A tenth of what the playlist measures ask when they run alone.
+_PLAYLIST_QUESTIONS = 3000
 
 
 class Evaluation(BaseModel):
@@ -27,6 +32,7 @@ class Evaluation(BaseModel):
     plays_before: int
     discovery: DiscoveryReport
     thesis: ThesisReport
+    playlists: PlaylistReport | None  # None where there are too few listening runs
 
 
 def default_cut(corpus: Corpus) -> int:
@@ -52,10 +58,15 @@ def evaluate(
     if household_size:
         announce("Training without the household")
         discovery.household = household(product, household_size)
+    announce("Measuring playlists")
+    playlists = None
+    with suppress(TooLittleData):
+        playlists = evaluate_runs(task.past, _PLAYLIST_QUESTIONS)
     announce("Repeating the thesis's measures")
     return Evaluation(
         cut=datetime.fromtimestamp(cut, UTC),
         plays_before=len(task.past.plays),
         discovery=discovery,
         thesis=measure_thesis(task.past.charts, model.map),
+        playlists=playlists,
     )

@@ -11,7 +11,7 @@ from segue.errors import BadRequest, OffTheMap, UnknownSong, UnknownUser
 from segue.playlists import radio
 from segue.playlists.audience import Audience
 from segue.playlists.draft import Draft
-from segue.playlists.journey import course_of, journey
+from segue.playlists.journey import course_of, discoveries, journey
 from segue.playlists.path import path
 from segue.playlists.sequencing import grow
 from segue.playlists.similar import similar
@@ -20,6 +20,7 @@ from segue.playlists.spaces import Space
 from segue.playlists.stage import Stage
 from segue.playlists.variety import SPACING
 from segue.ranking.listener import Listener
+from segue.ranking.profile import build_profile
 from segue.ranking.seeds import find_music
 from segue.ranking.snapshot import Snapshot
 
@@ -105,8 +106,11 @@ class _Job:
                 "A journey needs a map, and there are too few histories to learn one. "
                 "Name a `seed`, or ask for the method radio."
             )
-        course, summary = course_of(self.snapshot, self.draft, self.request)
-        journey(self.draft, self._space([]), course, self.request.count)
+        members = self.draft.audience.members
+        profiles = [build_profile(self.snapshot, each.listener, self.request) for each in members]
+        course, summary = course_of(self.snapshot, profiles)
+        new_artists = discoveries(self.snapshot, profiles, course)
+        journey(self.draft, self._space([]), course, new_artists, self.request.count)
         return summary
 
     def smart(self) -> str:

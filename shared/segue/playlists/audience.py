@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import Self, cast
+from typing import Self
 
 import numpy as np
 
@@ -12,7 +12,6 @@ from segue.playlists.stage import Stage
 from segue.playlists.taste import Taste
 from segue.ranking.filters import Filter
 from segue.ranking.listener import Listener, Said
-from segue.ranking.snapshot import Snapshot
 
 PERSONAL = 8.0
 # How much more a member counts for each song's worth of liking that they are behind.
@@ -30,8 +29,7 @@ class Audience:
     @classmethod
     def of(cls, stage: Stage, listeners: Sequence[Listener], options: Options, now: float) -> Self:
         said = Said.concatenate([each.said for each in listeners or [Listener.nobody()]])
-        # A filter reads only the repertoire and the tags, and a stage has both.
-        allowed = Filter.of(cast(Snapshot, stage), said, options, now)
+        allowed = Filter.of(stage, said, options, now)
         return cls(stage, allowed, [Taste.of(stage, each, options) for each in listeners])
 
     def without(self, songs: Ints) -> Self:

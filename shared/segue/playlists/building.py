@@ -37,7 +37,7 @@ def learn_cases(
     if not len(songs.track_keys):
         raise TooLittleData(
             "There is nothing to make playlists from. Add playlists or histories with "
-            "`segue import`, then train again."
+            "`segue import`, then train again. One listener's private playlists are not enough."
         )
     known = lists[lists.song >= 0]
     songs = placed(songs, corpus.charts if corpus else None, known)

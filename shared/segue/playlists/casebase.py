@@ -1,13 +1,9 @@
 """Everything that playlists are made from. It holds listeners' data."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass, fields, is_dataclass
+from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, Self, TypeVar, get_type_hints
 
 import numpy as np
-from numpy.typing import NDArray
-from pydantic_core import from_json, to_json
 
 from segue.arrays import Floats, Ints
 from segue.playlists.cases import Cases
@@ -17,8 +13,6 @@ from segue.playlists.tallies import best
 from segue.taste.map import MusicMap
 
 HITS = 4000
-
-_Part = TypeVar("_Part")
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,14 +26,6 @@ class CaseBase:
     patterns: Patterns
     cases: Cases
     programmes: Programmes
-
-    def to_arrays(self) -> dict[str, NDArray[Any]]:
-        """Fit for `np.savez` without pickles."""
-        return _flatten(self, "")
-
-    @classmethod
-    def from_arrays(cls, arrays: Mapping[str, NDArray[Any]]) -> Self:
-        return _assemble(cls, arrays, "")
 
     @cached_property
     def from_map(self) -> Ints:
@@ -55,29 +41,3 @@ class CaseBase:
     @cached_property
     def album_count(self) -> int:
         return int(self.albums.max())
-
-
-def _flatten(part: Any, prefix: str) -> dict[str, NDArray[Any]]:
-    arrays: dict[str, NDArray[Any]] = {}
-    for field in fields(part):
-        name, value = prefix + field.name, getattr(part, field.name)
-        if is_dataclass(value):
-            arrays |= _flatten(value, f"{name}.")
-        elif isinstance(value, np.ndarray):
-            arrays[name] = value
-        else:
-            arrays[f"{name}.json"] = np.frombuffer(to_json(value), np.uint8)
-    return arrays
-
-
-def _assemble(kind: type[_Part], arrays: Mapping[str, NDArray[Any]], prefix: str) -> _Part:
-    values: dict[str, Any] = {}
-    for field, hint in get_type_hints(kind).items():
-        name = prefix + field
-        if isinstance(hint, type) and is_dataclass(hint):
-            values[field] = _assemble(hint, arrays, f"{name}.")
-        elif name in arrays:
-            values[field] = arrays[name]
-        else:
-            values[field] = from_json(arrays[f"{name}.json"].tobytes())
-    return kind(**values)

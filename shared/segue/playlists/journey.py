@@ -1,15 +1,20 @@
 """A journey from a listener's present taste to where similar listeners went next."""
 
+from collections.abc import Sequence
+from contextlib import suppress
+
 import numpy as np
 
-from segue.arrays import Floats, Ints
-from segue.contracts.requests import Options
+from segue.arrays import Floats, Ints, rank_in_run
+from segue.discovery.candidates import Outlook
+from segue.errors import OffTheMap
 from segue.playlists.draft import Draft
 from segue.playlists.spaces import NEARBY, Space
 from segue.playlists.tallies import best, distinct
 from segue.ranking.heading import Course, heading
-from segue.ranking.profile import build_profile, known_artists
+from segue.ranking.profile import known_artists, on_the_map
 from segue.ranking.snapshot import Snapshot
+from segue.taste.profile import Profile
 
 # Familiarity: above PLAYED for a song that they have played, below it for another by an artist
 # whom they know, and 0 for a new artist.
@@ -22,11 +27,11 @@ _OFF_COURSE = 0.15
 _OFF_PLAN = 60.0
 _BACKWARDS = 1000.0
 _ARTISTS = 100
+_SONGS_AN_ARTIST = 3
 
 
-def course_of(snapshot: Snapshot, draft: Draft, options: Options) -> tuple[Course, str]:
-    """A group sets out from the middle of its members' tastes. Raises OffTheMap."""
-    profiles = [build_profile(snapshot, each.listener, options) for each in draft.audience.members]
+def course_of(snapshot: Snapshot, profiles: Sequence[Profile]) -> tuple[Course, str]:
+    """A group sets out from the middle of its members' tastes."""
     courses = [Course.of(snapshot, each, "mean_end") for each in profiles]
     if len(courses) == 1:
         return courses[0], heading(snapshot, courses[0], True, can_follow=True).summary
@@ -34,10 +39,21 @@ def course_of(snapshot: Snapshot, draft: Draft, options: Options) -> tuple[Cours
     return Course(start, end, None), "From the group's music to where listeners like them went."
 
 
-def journey(draft: Draft, space: Space, course: Course, count: int) -> None:
-    """From a draft that is empty, or holds a seed."""
+def discoveries(snapshot: Snapshot, profiles: Sequence[Profile], course: Course) -> Ints:
+    """The keys of the new artists whom the strategy discover ranks highest for any member."""
+    music_map, discovery, found = snapshot.atlas.map, snapshot.discovery, []
+    for profile in profiles:
+        with suppress(OffTheMap):  # tags may know music that the map does not
+            mapped = on_the_map(profile, music_map)
+            outlook = Outlook.of(discovery.evidence, mapped, course.end - course.start)
+            found += discovery.rank(outlook, ~mapped.known, _ARTISTS).artists[:_ARTISTS].tolist()
+    return music_map.artist_keys[found]
+
+
+def journey(draft: Draft, space: Space, course: Course, new_artists: Ints, count: int) -> None:
+    """From a draft that is empty, or holds a seed. `new_artists` are keys."""
     familiar = familiarity(draft)
-    pool = _pool(draft, space, course, familiar, NEARBY + count)
+    pool = _pool(draft, space, course, familiar, new_artists, count)
     shares = np.linspace(0, 1, count)
     stops = course.start + shares[:, None] * (course.end - course.start)
     plan = (1 - shares / _FALLING).clip(min=0)
@@ -80,13 +96,19 @@ def familiarity(draft: Draft) -> Floats:
     return familiar
 
 
-def _pool(draft: Draft, space: Space, course: Course, familiar: Floats, size: int) -> Ints:
+def _pool(
+    draft: Draft, space: Space, course: Course, familiar: Floats, new_artists: Ints, count: int
+) -> Ints:
     """Favourites near the start, known artists half way, and new artists near the end."""
     stage, audience = draft.stage, draft.audience
     fond = np.max([each.artists for each in audience.members], axis=0)
     theirs = stage.repertoire.tracks_by(best(fond, min(_ARTISTS, int(np.sum(fond > 0)))))
-    new = np.append(stage.base.hits[0], stage.base.songs.signature_tracks)
-    parts = []
+    new = stage.repertoire.tracks_by(distinct(stage.repertoire.artists(new_artists)))
+    new = new[(familiar[new] == 0) & draft.free(new)]
+    new = new[rank_in_run(stage.artists[new]) < _SONGS_AN_ARTIST]
+    if len(distinct(stage.artists[new])) < count:  # a long list, or a narrow filter
+        new = np.concatenate([new, stage.base.hits[0], stage.base.songs.signature_tracks])
+    parts, size = [], NEARBY + count
     for songs, point in (
         (audience.favourites(), course.start),
         (theirs[familiar[theirs] < PLAYED], (course.start + course.end) / 2),

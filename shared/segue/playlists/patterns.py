@@ -35,14 +35,14 @@ class Patterns(Table):
         for length in range(2, THETA + 1):
             starts = sequences.stretches(length)
             songs = _columns(sequences, starts, length)
-            which, phi = _count_sources(_key(songs), sequences.source[starts])
+            which, phi = count_sources(order_key(songs), sequences.source[starts])
             kept = (phi[which] >= MIN_SOURCES) | (public[starts] & (length == 2))
             example = np.full(len(phi), -1)
             example[which[kept]] = np.flatnonzero(kept)
             songs = [column[example[example >= 0]] for column in songs]
             weight = (ALPHA ** (THETA - length) * phi[example >= 0]).astype(np.float32)
             for forward, (*lead, last) in ((True, songs), (False, songs[::-1])):
-                parts.append(cls(_key(lead, forward), last.astype(np.int32), weight))
+                parts.append(cls(order_key(lead, forward), last.astype(np.int32), weight))
         found = cls.concatenate(parts)
         found = found[np.lexsort((found.song, -found.weight, found.lead))]
         return found[rank_in_run(found.lead) < MAX_CONTINUATIONS]
@@ -50,7 +50,7 @@ class Patterns(Table):
     def completed(self, songs: Sequence[int], forward: bool) -> Tally:
         """For each song, the summed weight of the patterns it would complete at that end."""
         tail = songs[1 - THETA :] if forward else songs[: THETA - 1][::-1]
-        keys = np.array([_key(tail[first:], forward) for first in range(len(tail))], np.uint64)
+        keys = np.array([order_key(tail[first:], forward) for first in range(len(tail))], np.uint64)
         rows, _ = spans(self.lead.searchsorted(keys), self.lead.searchsorted(keys, "right"))
         return Tally.of(self.song[rows], self.weight[rows])
 
@@ -65,13 +65,13 @@ def coherence(sequences: Sequences) -> Floats:
     for length in range(2, THETA + 1):
         starts = sequences.stretches(length)
         songs = _columns(sequences, starts, length)
-        which, phi = _count_sources(_key(songs), sequences.source[starts])
+        which, phi = count_sources(order_key(songs), sequences.source[starts])
         example = np.empty(len(phi), int)
         example[which] = np.arange(len(which))
         songs = [column[example] for column in songs]
         weight = (phi >= MIN_SOURCES) * phi * ALPHA ** (THETA - length)
         for seed in range(length):
-            _, alike = np.unique(_key(songs[:seed] + songs[seed + 1 :]), return_inverse=True)
+            _, alike = np.unique(order_key(songs[:seed] + songs[seed + 1 :]), return_inverse=True)
             total[starts + seed] += (weight / np.bincount(alike, phi)[alike] ** BETA)[which]
     return total
 
@@ -80,7 +80,7 @@ def _columns(sequences: Sequences, starts: Ints, length: int) -> list[np.ndarray
     return [sequences.song[starts + place].astype(np.uint64) for place in range(length)]
 
 
-def _key(songs: Sequence[_Songs], forward: bool = True) -> _Songs:
+def order_key(songs: Sequence[_Songs], forward: bool = True) -> _Songs:
     """A 64-bit hash of songs in order, the same from numbers as from columns of them."""
     key: _Songs = songs[0] * 2 + (2 + forward)
     for song in songs[1:]:
@@ -88,7 +88,7 @@ def _key(songs: Sequence[_Songs], forward: bool = True) -> _Songs:
     return key
 
 
-def _count_sources(keys: Ints, sources: Ints) -> tuple[Ints, Ints]:
+def count_sources(keys: Ints, sources: Ints) -> tuple[Ints, Ints]:
     """Numbers the distinct keys, and counts the sources of each. A source's rows are adjacent."""
     order = np.argsort(keys, kind="stable")
     keys = keys[order]

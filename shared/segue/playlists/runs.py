@@ -1,16 +1,18 @@
 """Cuts listening runs from the plays."""
 
+from dataclasses import replace
+
 import numpy as np
 from xxhash import xxh3_64_intdigest
 
 from segue.arrays import Bools, Ints, find, rank_in_run, starts_run
 from segue.catalogue.resolution import fold
+from segue.discovery.sequences import PAUSE_SECONDS
+from segue.playlists.compilations import next_on_album
 from segue.playlists.sequences import MAX_SONGS, Sequences, new_album
 from segue.taste.map import MusicMap
 from segue.training.corpus import Corpus
 
-# From one start to the next: a long song, and a short pause.
-MAX_GAP = 20 * 60
 # So many songs in a row from one album, or by one artist, are an album played through.
 ALBUM_SONGS = 4
 # Bounds the time and memory of building the case base.
@@ -29,14 +31,15 @@ def albums_of(corpus: Corpus, spellings: Ints) -> Ints:
 
 
 def listening_runs(corpus: Corpus, songs: MusicMap, limit: int = MAX_PLAYS) -> Sequences:
-    """A run ends at a pause, at a song that `songs` lacks, and where an album begins."""
+    """A run ends at a pause, at a song that `songs` lacks, and at every step of an album."""
     plays = corpus.plays[_latest_of_each(corpus.plays.listener, limit)]
     song, album = songs.tracks(plays.track), albums_of(corpus, plays.spelling)
     starts = starts_run(plays.listener)
-    starts[1:] |= np.diff(plays.time) > MAX_GAP
+    starts[1:] |= np.diff(plays.time) > PAUSE_SECONDS
     whole = _in_long_stretch(starts | new_album(album))
     whole |= _in_long_stretch(starts | starts_run(plays.artist))
-    runs = Sequences(np.cumsum(starts), plays.listener, song, album).cut((song >= 0) & ~whole)
+    runs = Sequences(np.cumsum(starts), plays.listener, plays.track, album)
+    runs = replace(runs, song=song).cut((song >= 0) & ~whole, next_on_album(runs))
     runs = runs[starts_run(runs.sequence, runs.song)]
     # A day of listening is long, but no set.
     return runs.cut(np.ones(len(runs), bool), rank_in_run(runs.sequence) % MAX_SONGS == 0)

@@ -8,6 +8,7 @@ from scipy.sparse import csr_array
 
 from segue.arrays import Floats, Ints
 from segue.catalogue.imported import Imported
+from segue.discovery.factors import unit
 from segue.playlists.casebase import CaseBase
 from segue.playlists.runs import album_key
 from segue.ranking.places import Places
@@ -22,7 +23,7 @@ _NOTHING = Imported()
 class Stage:
     """The case base's songs and artists keep their numbers, and the library's others follow."""
 
-    version: str
+    version: str | None  # the model's name, if there is a map
     base: CaseBase  # with a row for the library's songs too
     repertoire: Repertoire
     tags: Tags
@@ -35,7 +36,7 @@ class Stage:
     schedule: csr_array  # (programmes, programmed): which of those each plays
 
     @classmethod
-    def of(cls, version: str, base: CaseBase, imported: Imported = _NOTHING) -> Self:
+    def of(cls, version: str | None, base: CaseBase, imported: Imported = _NOTHING) -> Self:
         """Does all the work that grows with the number of songs, so that no request has to."""
         repertoire = Repertoire.of(base.songs, base.popularity, imported)
         tags = Tags.of(imported.tags, repertoire)
@@ -43,7 +44,7 @@ class Stage:
         lead = np.unique(repertoire.leads, return_inverse=True)[1][repertoire.track_artists]
         if repertoire.library:
             base = _with_library(base, repertoire, tags)
-        outline = unit_rows(base.songs.coordinates[:, :OUTLINE])
+        outline = unit(base.songs.coordinates[:, :OUTLINE])
         programmed, columns = np.unique(base.programmes.songs, return_inverse=True)
         entries = np.ones(len(columns), np.float32), columns, base.programmes.bounds
         schedule = csr_array(entries, (len(base.programmes.titles), len(programmed)))
@@ -62,17 +63,13 @@ class Stage:
         return self.repertoire.track_artists
 
 
-def unit_rows(points: Floats) -> Floats:
-    return np.asarray(points / np.linalg.norm(points, axis=1, keepdims=True).clip(min=1e-9))
-
-
 def _with_library(base: CaseBase, repertoire: Repertoire, tags: Tags) -> CaseBase:
     """A song that only the library knows lies where its artist does, by plays or by tags."""
     known, points = len(base.on_map), base.songs.coordinates
     more = (0, len(repertoire.titles) - known)
     if more[1]:
         guessed = Places.of(base.songs, tags.vectors).centres[repertoire.track_artists[known:]]
-        points = np.vstack([points, unit_rows(guessed)])
+        points = np.vstack([points, unit(guessed)])
 
     # The library knows better than the scrobbles which album a track is on.
     held = np.array([*(album_key(each.album) for each in repertoire.library), 0])

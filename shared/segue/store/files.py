@@ -15,8 +15,9 @@ from fsspec import url_to_fs
 from segue.catalogue.meanings import Meanings
 from segue.contracts.models import ModelCard
 from segue.errors import Unavailable
+from segue.playlists.casebase import CaseBase
 from segue.store.archives import read_archive, write_archive
-from segue.store.models import Version
+from segue.store.models import NO_MODEL, Version
 from segue.taste.experts import Expertise
 from segue.taste.map import MusicMap
 from segue.taste.neighbours import NeighbourGraph, SavedGraph
@@ -37,13 +38,22 @@ class ModelFiles:
         self._checked: object = None
 
     def save_shared(self, name: str, model: SharedModel) -> None:
-        # A store that was made anew begins its numbers again.
-        with self._faults(name), suppress(FileNotFoundError):
-            self._files.rm(f"{self._root}/{name}", recursive=True)
+        self._remove(name)  # a store that was made anew begins its numbers again
         self._write(name, "shareable", model=model)
 
-    def save_private(self, version: Version, model: Model) -> None:
-        self._write(version.name, "private", expertise=model.expertise, meanings=model.meanings)
+    def save_private(self, version: Version, model: Model, cases: CaseBase) -> None:
+        parts = {"expertise": model.expertise, "meanings": model.meanings, "cases": cases}
+        self._write(version.name, "private", **parts)
+
+    def save_playlists_alone(self, cases: CaseBase | None) -> None:
+        """The case base of an instance without a model. None removes it."""
+        if cases:
+            self._write(NO_MODEL.name, "private", cases=cases)
+        else:
+            self._remove(NO_MODEL.name)
+
+    def case_base(self, version: Version) -> CaseBase:
+        return self._read(version.name, "private", "cases", CaseBase)
 
     def names(self) -> list[str]:
         """Of the models that are kept, oldest first."""
@@ -81,6 +91,7 @@ class ModelFiles:
             listing = [self._files.find(folder, detail=True) for folder in folders]
         if (version, listing) != self._checked:
             self.track_graph(version, self.model(version).map)
+            self.case_base(version)
             self._checked = version, listing
 
     def forget_before(self, version: Version) -> None:
@@ -93,6 +104,10 @@ class ModelFiles:
             for folder in self._files.glob(f"{self._root}/v{'[0-9]' * 6}"):
                 if (name := folder.rpartition("/")[2]) < version.name and name not in kept:
                     self._files.rm(folder, recursive=True)
+
+    def _remove(self, folder: str) -> None:
+        with self._faults(folder), suppress(FileNotFoundError):
+            self._files.rm(f"{self._root}/{folder}", recursive=True)
 
     def _having(self, part: str) -> list[str]:
         paths = self._files.glob(f"{self._root}/v{'[0-9]' * 6}/{part}.npz")

@@ -68,6 +68,14 @@ class Models:
         keys = await self._database.find_keys("v[0-9]*")
         await self._database.delete(key for key in keys if key.split(":")[2] < version.name)
 
+    async def playlists_alone(self) -> int:
+        """The revision of the playlists whose case base serves before any model does, or 0."""
+        (revision,) = await self._database.call(("HGET", self._key, "playlists-alone"))
+        return int(revision or 0)
+
+    async def serve_playlists_alone(self, revision: int) -> None:
+        await self._database.call(("HSET", self._key, "playlists-alone", revision))
+
     async def last_attempt(self) -> Attempt | None:
         (data,) = await self._database.call(("HGET", self._key, "attempt"))
         return Attempt.model_validate_json(data) if data else None

@@ -1,15 +1,18 @@
+from dataclasses import asdict
 from io import BytesIO
 
 import numpy as np
 import pytest
 
 from segue.contracts.playlists import SavePlaylist
+from segue.discovery.sequences import PAUSE_SECONDS
 from segue.errors import TooLittleData, UnknownSong
 from segue.playlists.building import build_case_base, learn_cases
 from segue.playlists.casebase import CaseBase
-from segue.playlists.runs import MAX_GAP, listening_runs
+from segue.playlists.runs import listening_runs
 from segue.playlists.sequences import MAX_SONGS
 from segue.playlists.stage import Stage
+from segue.store.archives import read_archive, write_archive
 from segue.taste.map import MusicMap
 from segue.training.corpus import Corpus
 from tests.builders import MONDAY, arrivals, scrobble
@@ -56,7 +59,7 @@ def test_runs_end_at_pauses_albums_and_unknown_songs():
     one_artist = [scrobble(MONDAY + 800 + 200 * n, f"Song {n}", "cy", "Low") for n in range(4)]
     plays = [
         *heard("ana", "qazw"),
-        *heard("ana", "sxxedc!rfvb", MONDAY + 601 + MAX_GAP),
+        *heard("ana", "sxxedc!rfvb", MONDAY + 601 + PAUSE_SECONDS),
         *heard("bo", "plok"),
         *heard("bo", "mjun", MONDAY + 800, album="Hits"),
         *heard("bo", "hygt", MONDAY + 1600),
@@ -78,14 +81,22 @@ def test_beyond_the_limit_everybody_gives_their_latest_plays():
     assert spelt(base, listening_runs(corpus, base.songs, limit=8)) == ["dcrfv", "plo"]
 
 
-def run_world(users):
-    days = [heard(user, "qazwsxed", MONDAY + 86400 * day) for user in users for day in range(9)]
+def run_world(users, songs="qazwsxed"):
+    days = [heard(user, songs, MONDAY + 86400 * day) for user in users for day in range(9)]
     corpus = corpus_of([play for day in days for play in day])
     return World(Stage.of("v1", build_case_base(MusicMap.blank(), corpus, [ALPHABET])))
 
 
 def test_a_run_that_two_listeners_share_is_followed():
-    assert words(run_world(["ana", "bo"]).ask(seed=seed("w"), count=8)) == "qazwsxed"
+    assert words(run_world(["ana", "bo"], "qazw").ask(seed=seed("z"), count=4)) == "qazw"
+
+
+def test_a_compilation_is_recognised_by_its_order_and_left_out():
+    tomorrow = MONDAY + 86400
+    album = heard("ana", "qazwsx") + heard("bo", "plokqazwsx") + heard("cy", "mjuqazrfv")
+    own = heard("di", "tgbyhn") + heard("di", "tgbyhn", tomorrow)
+    base, sequences = learn_cases(MusicMap.blank(), corpus_of(album + own), [ALPHABET])
+    assert spelt(base, sequences) == ["mjuq", "plokq", "tgbyhn", "tgbyhn", "zrfv"]
 
 
 def test_one_listeners_habit_is_neither_a_pattern_nor_a_vote():
@@ -123,10 +134,10 @@ def test_nothing_at_all_is_too_little():
 def test_the_case_base_is_the_same_in_any_order_and_after_saving():
     lists = rotations(40)
     base, file = build_case_base(MusicMap.blank(), None, lists), BytesIO()
-    np.savez(file, allow_pickle=False, **base.to_arrays())
+    write_archive(file, cases=base)
     file.seek(0)
-    loaded = CaseBase.from_arrays(dict(np.load(file, allow_pickle=False)))
+    loaded = read_archive(file, "cases", CaseBase)
     other = build_case_base(MusicMap.blank(), None, lists[::-1])
-    np.testing.assert_equal(other.to_arrays(), loaded.to_arrays())
+    np.testing.assert_equal(asdict(other), asdict(loaded))
     first, second = (World(Stage.of("v1", each)).ask(seed=seed(3)) for each in (base, loaded))
     assert first == second

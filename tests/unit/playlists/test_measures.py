@@ -1,4 +1,4 @@
-from dataclasses import replace
+from dataclasses import asdict, replace
 
 import numpy as np
 import pytest
@@ -46,7 +46,7 @@ def test_held_out_listeners_leave_no_trace_in_what_is_learned(sittings):
     assert not set(trial.test.source) & set(trial.validation.source)
     fewer = ~held_out | (np.arange(len(held_out)) % 50 < 25)
     other = split_listeners(replace(sittings, plays=sittings.plays[fewer]))
-    np.testing.assert_equal(other.stage.base.to_arrays(), trial.stage.base.to_arrays())
+    np.testing.assert_equal(asdict(other.stage.base), asdict(trial.stage.base))
 
 
 def test_on_runs_knowing_the_scene_beats_popularity(sittings):

@@ -49,7 +49,7 @@ def measure(name: str, trial: Trial, size: int) -> PlaylistReport:
     rows = questions(trial.test, artists, size)
     if not (len(practice) and len(rows)):
         raise TooLittleData("No held-out sequence goes on to another artist.")
-    tunings, seeds = tune(trial, baselines, practice), max(size // _SEED_SHARE, 1)
+    tunings, seeds = tune(trial, baselines, practice), max(len(rows) // _SEED_SHARE, 1)
     return PlaylistReport(
         sequences=name,
         songs=len(trial.stage),

@@ -7,15 +7,16 @@ import numpy as np
 
 from segue.arrays import Floats
 from segue.contracts.playlists import SavePlaylist
+from segue.discovery.factors import unit
 from segue.errors import TooLittleData
 from segue.playlists.building import learn_cases
 from segue.playlists.fine_map import gather_songs
 from segue.playlists.runs import listening_runs
 from segue.playlists.sequences import Sequences, without_sets
-from segue.playlists.stage import Stage, unit_rows
+from segue.playlists.stage import Stage
 from segue.taste.map import MusicMap
 from segue.training.corpus import Corpus
-from segue.training.learn import learn
+from segue.training.maps import learn_map
 
 _PARTS = 5
 _TEST, _VALIDATION = 0, 1
@@ -63,12 +64,10 @@ def split_listeners(corpus: Corpus) -> Trial:
     rest = replace(corpus, plays=corpus.plays[part > _VALIDATION])
     if not len(rest.plays):
         raise TooLittleData("There are too few listeners to hold some out.")
-    music_map = learn(rest, _DIMENSIONS).map
+    music_map = learn_map(rest, _DIMENSIONS)
     base, training = learn_cases(music_map, rest, [])
-
-    def held_out(number: int) -> Sequences:
-        theirs = replace(corpus, plays=corpus.plays[part == number])
-        return without_sets(listening_runs(theirs, base.songs), base.songs)
-
-    points = unit_rows(music_map.coordinates.astype(np.float32))
-    return Trial(Stage.of("trial", base), points, training, held_out(_VALIDATION), held_out(_TEST))
+    # Albums are recognised among all listeners, so that fewer stay in the runs that are asked for.
+    runs = without_sets(listening_runs(corpus, base.songs), base.songs)
+    validation, test = (runs[runs.source % _PARTS == each] for each in (_VALIDATION, _TEST))
+    points = unit(music_map.coordinates.astype(np.float32))
+    return Trial(Stage.of("trial", base), points, training, validation, test)

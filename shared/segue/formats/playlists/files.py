@@ -79,10 +79,17 @@ def read_playlists(
 
 def write_playlist(path: Path, title: str, items: Sequence[PlaylistItem]) -> None:
     """In the format that the name ends in, as UTF-8. Raises SegueError, naming the file."""
+    check_writable(path)
     with naming(path):
-        if (writer := WRITERS.get(path.suffix.lower())) is None:
+        path.write_text(WRITERS[path.suffix.lower()](title, items), encoding="utf-8")
+
+
+def check_writable(path: Path) -> None:
+    with naming(path):
+        if path.suffix.lower() not in WRITERS:
             raise SegueError(f"the name must end in one of {', '.join(WRITERS)}.")
-        path.write_text(writer(title, items), encoding="utf-8")
+        if not path.parent.is_dir():
+            raise SegueError("there is no such folder.")
 
 
 def _reader(path: Path) -> Callable[[bytes], Iterator[Line]] | None:
