@@ -128,8 +128,10 @@ class _Job:
         if found := radio.choose_programme(audience, expertise, request, recent, self.withdrawn):
             self.programme, songs = found
             radio.play(self.draft, songs, request.count)
-            if not len(self.draft) == len(songs) == request.count:
+            if len(self.draft) < len(songs):
                 self._explain(f"These are {len(self.draft)} of the programme's {len(songs)} songs.")
+            elif len(songs) < request.count:
+                self._explain(f"The programme has only {len(songs)} songs.")
             return f'The programme "{self.programme.title}".'
 
         self.draft = Draft(audience := audience.without(shown), request.popularity_penalty)
