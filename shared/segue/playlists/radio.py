@@ -47,8 +47,8 @@ def choose_programme(
         for member in range(len(audience.members))
     ]
     scores = least_misery(np.array([sums(allowed * each) / sizes for each in ratings]))
-    # For a short programme this makes the mean a sum. A long one would have to be cut.
-    length = np.minimum(sizes / request.count, np.sqrt(request.count / sizes))
+    # A few songs reach a high mean by chance, and fall short. A long programme would be cut.
+    length = np.minimum((sizes / request.count) ** 2, np.sqrt(request.count / sizes))
     scores *= length
 
     lately = np.isin(stage.work[songs], stage.work[recent])
