@@ -167,6 +167,10 @@ class Client:
             request = kind(deadline=datetime.now(UTC) + timedelta(seconds=timeout), **fields)
         except ValidationError as error:
             raise BadRequest(explain(error)) from None
+        return answer.model_validate(await self.forward(topic, request, timeout=timeout))
+
+    async def forward(self, topic: Topic, request: Request, *, timeout: float) -> Any:
+        """Asks with a request that is already made, and returns the reply as plain JSON."""
         correlation = uuid4().hex.encode()
         headers = [
             ("reply_to", self._namespace.topic(Topic.REPLIES).encode()),
@@ -184,7 +188,7 @@ class Client:
             del self._waiting[correlation]
         if not reply["ok"]:
             raise error_for(reply["error"]["code"], reply["error"]["message"])
-        return answer.model_validate(reply)
+        return reply
 
     async def _listen(self) -> None:
         """Begins to read replies, from the topic's present end, before the first request."""
