@@ -39,6 +39,12 @@ class Playlists:
         (flat,) = await self._database.call(("HGETALL", self._labels(owner)))
         return [label for label in _decode(flat).values() if not label.deleted]
 
+    async def of(self, owner: int) -> list[SavePlaylist]:
+        """With their songs."""
+        reads = [("HGET", self._editions, str(it.edition)) for it in await self.labels(owner)]
+        values = await self._database.call(*reads) if reads else []
+        return list(map(SavePlaylist.model_validate_json, filter(None, values)))
+
     async def all(self) -> tuple[list[SavePlaylist], int]:
         """Also returns a revision: none of them was withdrawn up to it."""
         revision, editions = await self._database.call(
