@@ -16,6 +16,7 @@ from segue.training.learn import learn
 from segue.training.model import SharedModel
 from segue.training.schedule import Attempt, Totals
 from segue_trainer.rollout import Stock, roll_out, serve_playlists_alone
+from segue_trainer.traces import remove_traces
 
 log = logging.getLogger("segue")
 
@@ -47,6 +48,7 @@ async def train(service: Service) -> None:
             raise
     finally:
         metrics.TRAININGS.labels(outcome).inc()
+        await remove_traces(service)
 
 
 async def use(service: Service, name: str) -> None:

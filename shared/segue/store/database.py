@@ -126,6 +126,11 @@ class Database:
         with self._outages():
             await self._redis.ping()
 
+    async def rewrite_log(self) -> None:
+        """Redis's file holds every deleted value until this has run. It runs in the background."""
+        with self._outages():
+            await self._redis.bgrewriteaof()
+
     async def check(self) -> None:
         """Refuses a Redis that could lose listens, and a store that this version cannot read."""
         with self._outages():

@@ -5,15 +5,19 @@ from contextlib import asynccontextmanager
 from typing import Self
 
 from segue.settings import Settings
+from segue.store.accounts import Accounts
 from segue.store.database import Database
+from segue.store.diaries import Diaries
 from segue.store.feedback import Feedbacks
 from segue.store.files import ModelFiles
 from segue.store.histories import Histories
 from segue.store.imports import Imports
 from segue.store.models import Models
+from segue.store.playing import Playing
 from segue.store.playlists import Playlists
 from segue.store.publications import RefinedSets, Snapshots
 from segue.store.spellings import Spellings
+from segue.store.sweeper import Sweeper
 from segue.store.tastes import Tastes
 
 
@@ -30,6 +34,10 @@ class Store:
         self.refined = RefinedSets(database)
         self.snapshots = Snapshots(database)
         self.models = Models(database)
+        self.accounts = Accounts(database)
+        self.playing = Playing(database)
+        self.diaries = Diaries(database, self.spellings)
+        self.sweeper = Sweeper(database, self.histories)
 
     @classmethod
     @asynccontextmanager
