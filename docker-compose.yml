@@ -3,10 +3,11 @@ name: segue
 x-service: &service
   build: {context: ., dockerfile: deploy/Dockerfile}
   restart: unless-stopped
-  environment:
+  environment: &environment
     SEGUE_KAFKA_SERVERS: kafka:19092
     SEGUE_METRICS_HOST: 0.0.0.0
     SEGUE_METRICS_PORT: "9100"
+    SEGUE_PUBLIC_URL: ${SEGUE_PUBLIC_URL:-http://127.0.0.1:8080}
   volumes:
     - home:/var/lib/segue
     - secrets:/run/secrets:ro
@@ -25,6 +26,11 @@ services:
   index: {<<: *service, command: [run, index]}
   trainer: {<<: *service, command: [run, trainer]}
   recommender: {<<: *service, command: [run, recommender]}
+  gateway:
+    <<: *service
+    command: [run, gateway]
+    ports: ["127.0.0.1:8080:8080"]
+    environment: {<<: *environment, SEGUE_HTTP_HOST: 0.0.0.0}
 
   kafka:
     image: apache/kafka:4.4.0

@@ -15,6 +15,7 @@ from segue.simulation.listeners import simulate
 from segue_cli import tables
 from segue_cli.importing import import_files
 from segue_cli.runtime import lifecycle
+from segue_cli.runtime.ports import LOOPBACK
 from segue_cli.terminal import printable, results, show
 from segue_cli.training import train_now
 
@@ -33,7 +34,8 @@ def run_demo(settings: Settings, paths: Sequence[Path]) -> None:
             paths = [Path(folder, "simulated.parquet")]
             simulate().listens.write_parquet(paths[0])
         # Never the user's own servers or models, whatever the environment says.
-        apart = dict.fromkeys(["kafka_servers", "redis_url", "models_url", "port"])
+        apart = dict.fromkeys(["kafka_servers", "redis_url", "models_url", "port", "http_port"])
+        apart |= {"http_host": LOOPBACK, "public_url": None}
         settings = settings.model_copy(update={"home": Path(folder), "auto_train": False, **apart})
         with lifecycle.stopping(settings):
             lifecycle.start(settings)

@@ -11,7 +11,7 @@ from segue_cli.reports import Status
 from segue_cli.runtime.processes import describe, wait_until_ready
 
 # The order in which a change passes through the services.
-_PIPELINE = ("centroids", "transitions", "refiner", "index")
+PIPELINE = ("centroids", "transitions", "refiner", "index")
 
 
 async def read_status(settings: Settings) -> Status:
@@ -20,6 +20,7 @@ async def read_status(settings: Settings) -> Status:
         return Status(
             kafka=settings.kafka,
             redis=settings.redis,
+            http=settings.http,
             listens=totals.listens,
             users=totals.users,
             dead_letters=await offsets.size(Topic.DEAD_LETTERS),
@@ -36,5 +37,5 @@ async def catch_up(settings: Settings) -> None:
         await offsets.wait_for("centroids")
         await offsets.require_running("trainer")
         await client.train(only_if_due=True)
-        for service in _PIPELINE:
+        for service in (*PIPELINE, "gateway"):
             await offsets.wait_for(service)

@@ -19,6 +19,8 @@ Parts = Iterator[RenderableType]
 def status(report: Status) -> Parts:
     yield f"Kafka         {report.kafka}"
     yield f"Redis         {re.sub(r':[^:/]*@', ':***@', report.redis)}"
+    if report.http:
+        yield f"HTTP          {report.http}"
     yield f"Listens       {report.listens:,} of {report.users:,} listeners"
     yield f"Dead letters  {report.dead_letters:,}"
     yield f"Model         {report.model or 'none yet'}"

@@ -1,7 +1,7 @@
 """Settings: environment variables that begin with SEGUE_."""
 
 from pathlib import Path
-from typing import Self
+from typing import ClassVar, Self
 
 from platformdirs import user_cache_path, user_data_path
 from pydantic import BaseModel, Field, ValidationError, field_validator
@@ -21,6 +21,7 @@ class Instance(BaseModel):
     servers: list[str]  # those that it runs itself
     kafka_servers: str
     redis_url: str
+    http: str
 
 
 class Settings(BaseSettings):
@@ -37,6 +38,12 @@ class Settings(BaseSettings):
     buckets: int = Field(256, ge=1, le=16384)
     dimensions: int = Field(10, ge=2, le=128)
     auto_train: bool = True
+
+    USUAL_HTTP_PORT: ClassVar[int] = 8080
+    http_host: str = "127.0.0.1"
+    http_port: int | None = Field(None, ge=1, le=65535)
+    public_url: str | None = Field(None, pattern=r"^https?://[^/?#\s]+(/[^?#\s]*)?$")
+    rate_limit: int = Field(1000, ge=1)
 
     metrics_host: str = "127.0.0.1"
     metrics_port: int = Field(0, ge=0, le=65535)
@@ -55,6 +62,11 @@ class Settings(BaseSettings):
     @classmethod
     def _absolute_folder(cls, url: str | None) -> str | None:
         return url if url is None or "://" in url else str(Path(url).expanduser().resolve())
+
+    @field_validator("public_url")
+    @classmethod
+    def _without_last_slash(cls, url: str | None) -> str | None:
+        return url and url.rstrip("/")
 
     @classmethod
     def load(cls) -> Self:
@@ -83,6 +95,17 @@ class Settings(BaseSettings):
     @property
     def redis(self) -> str:
         return self.redis_url or self.instance().redis_url
+
+    @property
+    def http(self) -> str | None:
+        """Where callers find the gateway. None where it runs elsewhere, and nothing says where."""
+        if self.instance_file.exists():
+            return self.instance().http
+        return self.http_url(self.http_port) if self.http_port else self.public_url
+
+    def http_url(self, port: int) -> str:
+        host = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(self.http_host, self.http_host)
+        return self.public_url or f"http://{f'[{host}]' if ':' in host else host}:{port}"
 
     @property
     def models(self) -> str:

@@ -24,5 +24,5 @@ async def test_compose_runs_every_service_and_publishes_only_on_loopback(tmp_pat
     assert {port["host_ip"] for each in services.values() for port in each.get("ports", [])} == {
         "127.0.0.1"
     }
-    for name in services["centroids"]["environment"]:
+    for name in services["gateway"]["environment"]:
         assert name.removeprefix("SEGUE_").lower() in Settings.model_fields

@@ -1,3 +1,4 @@
+import asyncio
 import os
 import signal
 import socket
@@ -13,6 +14,7 @@ from segue_cli.runtime.ports import choose_block
 from segue_cli.runtime.processes import running
 from tests.builders import MONDAY, scrobble
 from tests.instance import Instance, eventually
+from tests.integration.gateway.callers import Caller, listen
 
 
 @pytest.fixture
@@ -61,7 +63,7 @@ def test_servers_are_closed_by_default(segue):
         for each in process.net_connections()
         if each.status == psutil.CONN_LISTEN
     ]
-    assert len(listening) == 9
+    assert len(listening) == 11
     assert {ip.removeprefix("::ffff:") for ip in listening} == {"127.0.0.1"}
     assert segue.settings.instance_file.stat().st_mode & 0o077 == 0
     assert (segue.home / "redis.conf").stat().st_mode & 0o077 == 0
@@ -85,11 +87,22 @@ def test_a_redis_that_could_lose_listens_is_refused(segue, beside, name, unsafe)
 async def test_data_outlives_killed_servers_and_a_killed_supervisor(tmp_path):
     segue = Instance(tmp_path / "100% my home")
     with segue.running():
+        ana = Caller(segue.settings.http, **segue.json("user", "add", "ana"))
         await segue.produce("scrobbles", [scrobble(MONDAY)])
         os.kill(segue.process("redis")["pid"], signal.SIGKILL)
         await segue.produce("scrobbles", [scrobble(MONDAY + 100)])
-        os.kill(dict(running(segue.settings))["kafka"].pid, signal.SIGKILL)
+        (kafka := dict(running(segue.settings))["kafka"]).suspend()
+        # No "ok" without Kafka's acknowledgement, so that scrobblers keep their queue.
+        again = listen(MONDAY, artist="Low")
+        play = {"artist": "Low", "track": "Tide", "timestamp": MONDAY}
+        by_listenbrainz, by_lastfm = await asyncio.gather(
+            asyncio.to_thread(ana.submit, again),
+            asyncio.to_thread(ana.call, "track.scrobble", **play),
+        )
+        kafka.kill()
+        assert (by_listenbrainz.status_code, by_lastfm.json()["error"]) == (503, 16)
         assert segue.settle()["listens"] == 2
+        eventually(lambda: ana.submit(again).status_code == 200)
 
         dict(running(segue.settings))["supervisor"].kill()
         with subprocess.Popen([segue.command, "up"], env=segue.env, stderr=subprocess.PIPE) as up:

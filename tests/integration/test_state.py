@@ -87,7 +87,7 @@ async def test_edits_withdraw_transitions_and_survive_a_replay(beside, listens):
         assert "no listens" in segue.error("history", erased)
 
         segue.run("down")
-        await rewind_scrobbles(segue)
+        await rewind(segue, "centroids", Topic.SCROBBLES)
         segue.run("up", "--detach")
         segue.settle()
         assert segue.metric("centroids", "segue_listens_total") > len(listens)
@@ -100,10 +100,10 @@ async def test_edits_withdraw_transitions_and_survive_a_replay(beside, listens):
         await assert_state_is_that_of(segue, [*left, deleted[0]])
 
 
-async def rewind_scrobbles(segue):
+async def rewind(segue, service, *topics):
     async with Offsets.open(segue.settings) as offsets:
-        partitions = list(await offsets.ends(Topic.SCROBBLES))
-    options = {"group_id": segue.topic("centroids"), "enable_auto_commit": False}
+        partitions = list(await offsets.ends(*topics))
+    options = {"group_id": segue.topic(service), "enable_auto_commit": False}
     async with AIOKafkaConsumer(bootstrap_servers=segue.settings.kafka, **options) as consumer:
         consumer.assign(partitions)
         await consumer.commit(dict.fromkeys(partitions, 0))

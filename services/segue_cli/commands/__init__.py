@@ -12,6 +12,7 @@ from segue_cli.commands import (
     models,
     playlists,
     programmes,
+    users,
 )
 
 app = Typer(
@@ -23,6 +24,7 @@ app = Typer(
 for topic in (
     instance,
     data,
+    users,
     answers,
     playlists,
     programmes,

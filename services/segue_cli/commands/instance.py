@@ -26,7 +26,8 @@ def up(
 
     settings = Settings.load()
     started = lifecycle.start(settings)
-    notices.print(f"Segue is {'' if started else 'already '}ready. Kafka: {settings.kafka}")
+    where = f"Kafka: {settings.kafka}, HTTP: {settings.http}"
+    notices.print(f"Segue is {'' if started else 'already '}ready. {where}")
     if started and not detach:
         notices.print("Press Ctrl-C to stop it.")
         lifecycle.attend(settings)

@@ -84,7 +84,8 @@ def _start(settings: Settings) -> None:
     asyncio.run(_check_own_servers(settings))
     instance = _plan(settings)
     controller = ["controller"] if "kafka" in instance.servers else []
-    require_free(instance.port, [*instance.servers, *controller, *SERVICES])
+    http = [] if settings.http_port else ["http"]
+    require_free(instance.port, [*instance.servers, *controller, *SERVICES, *http])
     settings.instance_file.write_text(instance.model_dump_json(indent=2))
 
     prepare = {"kafka": prepare_kafka, "redis": prepare_redis}
@@ -112,6 +113,7 @@ def _plan(settings: Settings) -> Instance:
         servers=[name for name, address in named.items() if not address],
         kafka_servers=settings.kafka_servers or f"{LOOPBACK}:{ports['kafka']}",
         redis_url=settings.redis_url or f"redis://:{password}@{LOOPBACK}:{ports['redis']}/0",
+        http=settings.http_url(settings.http_port or ports["http"]),
     )
 
 

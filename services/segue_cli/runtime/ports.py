@@ -9,7 +9,7 @@ from segue.contracts.topics import SERVICES
 from segue.errors import SegueError
 
 LOOPBACK = "127.0.0.1"
-_BLOCK = ("kafka", "controller", "redis", *SERVICES)
+_BLOCK = ("kafka", "controller", "redis", *SERVICES, "http")
 # Below the ports that systems give to outgoing connections.
 _CHOICES = range(20_000, 30_000, 16)
 

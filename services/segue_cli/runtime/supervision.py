@@ -37,6 +37,7 @@ def supervise(settings: Settings, instance: Instance, servers: Mapping[str, list
     (settings.home / _LOG).write_text("")
 
     chosen = settings.model_dump(exclude_none=True) | {"metrics_host": LOOPBACK}
+    chosen.setdefault("http_port", ports_from(instance.port)["http"])
     own = ("SEGUE_", "SUPERVISOR_")
     environment = {k: v for k, v in os.environ.items() if not k.upper().startswith(own)}
     environment |= {f"SEGUE_{name.upper()}": str(value) for name, value in chosen.items()}

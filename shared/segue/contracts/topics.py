@@ -29,6 +29,7 @@ INPUTS = {
     "refiner": (Topic.TRANSITIONS_CHANGED,),
     "index": (Topic.REFINED_VECTORS,),
     "recommender": (Topic.REQUESTS,),
+    "gateway": (Topic.EDITS,),
 }
 SERVICES = tuple(INPUTS)
 

@@ -25,3 +25,8 @@ REQUESTS = Counter("segue_requests", "Requests, by `ok`, `expired` or error code
 REQUEST_SECONDS = Histogram(
     "segue_request_duration_seconds", "Time to work out an answer", ["type"], buckets=_FAST
 )
+
+HTTP_REQUESTS = Counter("segue_http_requests", "Requests to the gateway", ["route", "status"])
+HTTP_SECONDS = Histogram(
+    "segue_http_duration_seconds", "Time to read and answer one", ["route"], buckets=_FAST
+)

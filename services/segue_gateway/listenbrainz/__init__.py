@@ -1,0 +1,1 @@
+"""The part of ListenBrainz's API that scrobblers use."""
