@@ -2,6 +2,8 @@
 
 from segue.client import Client
 from segue.contracts.edits import EraseListener
+from segue.history.listens import listener_id
+from segue.store.bookmarks import bookmarks_key
 from segue.store.store import Store
 
 
@@ -10,6 +12,7 @@ async def erase(client: Client, store: Store, user: str, *, timeout: float) -> N
     # First, since a listener without a token could not try again after an outage.
     await client.edit(EraseListener(user=user), timeout=timeout)
     await close_account(store, user)
+    await store.database.delete([bookmarks_key(store.database, listener_id(user))])
     # Again, for whatever their scrobbler sent in between.
     await client.edit(EraseListener(user=user), timeout=timeout)
 

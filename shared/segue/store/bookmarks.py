@@ -8,12 +8,16 @@ from segue.sources.bookmark import Bookmark
 from segue.store.database import Database
 
 
+def bookmarks_key(database: Database, listener: int) -> str:
+    return database.key(listener, f"bookmarks:{listener}")
+
+
 class Bookmarks:
     """The account's name and address are kept only as a hash."""
 
     def __init__(self, database: Database, listener: int, account: str) -> None:
         self._database = database
-        self._key = database.key(listener, f"bookmarks:{listener}")
+        self._key = bookmarks_key(database, listener)
         self._field = blake2b(account.encode(), digest_size=8).hexdigest()
 
     async def read(self) -> Bookmark:

@@ -87,6 +87,20 @@ def test_one_play_by_both_protocols_counts_once(ana):
     assert ana.plays() == 1
 
 
+def test_a_live_play_that_a_spotify_export_holds_too_counts_once(segue, ana, tmp_path):
+    ana.submit(listen(T, duration=240))
+    row = {
+        "ts": "2023-11-14T22:17:03Z",
+        "ms_played": 223_000,
+        "master_metadata_album_artist_name": "Ana",
+        "master_metadata_track_name": "Tide",
+    }
+    (path := tmp_path / "history.json").write_text(json.dumps([row]))
+    ana.settle()
+    assert segue.json("import", path, "--user", ana.user)["read"] == 1
+    assert (ana.titles(), ana.plays()) == (["Tide"], 1)
+
+
 def test_milliseconds_are_named(ana):
     for reply in (
         ana.submit(listen(T * 1000)),

@@ -61,7 +61,9 @@ def test_an_export_brings_everything_back(segue, ana, bo, tmp_path):
     edits = list(map(json.loads, files["edits.jsonl"].splitlines()))
     assert [it["type"] for it in edits] == ["rate", "block", "leave_out", "shown", "save_playlist"]
 
-    bo.submit(*map(json.loads, lines.splitlines()))
+    report = segue.json("import", path, "--user", bo.user)
+    assert (report["read"], report["accepted"]) == (2, 2)
+    bo.submit(*map(json.loads, lines.splitlines())).raise_for_status()
     for edit in edits:
         bo.post("/v1/edits", json=edit | {"user": bo.user}).raise_for_status()
     copied = {name: text.replace(bo.user, ana.user) for name, text in export_of(bo).items()}
@@ -79,7 +81,11 @@ def test_one_listen_of_a_second_is_deleted(segue, ana):
 
 def test_an_erasure_by_any_way_ends_the_token(segue, ana, bo):
     bo.submit(listen(None), kind="playing_now")
-    assert ana.edit("erase_listener").json() == {"ok": True}
+    with Redis.from_url(segue.settings.redis) as redis:
+        listener = listener_id(ana.user)
+        redis.hset(bookmarks := f"segue:{{{listener % 256}}}:bookmarks:{listener}", "account", "[]")
+        assert ana.edit("erase_listener").json() == {"ok": True}
+        assert not redis.exists(bookmarks)
     assert ana.submit(listen()).status_code == 401
     asyncio.run(segue.produce("edits", [{"type": "erase_listener", "user": bo.user}]))
     eventually(lambda: not bo.get("/1/validate-token").json()["valid"])
