@@ -1,10 +1,9 @@
 """The discovery measures as text and tables."""
 
 from segue.evaluation.discovery.report import Character, DiscoveryReport
-from segue.evaluation.intervals import Estimate
 from segue.evaluation.listens import Evaluation
 from segue_cli.playlist_tables import playlist_measures
-from segue_cli.tables import Parts, grid
+from segue_cli.tables import Parts, grid, ranged
 from segue_cli.thesis_tables import thesis
 
 _CHARACTER = [">Recall@20", ">Coverage", ">Popularity", ">Distance"]
@@ -17,6 +16,10 @@ def evaluation(report: Evaluation) -> Parts:
     )
     if not report.discovery.tuned:
         yield "The data begin too late for an earlier cut, so the baselines are not tuned."
+    if (weeks := report.discovery.weeks_of_truth) < 25:
+        yield f"The data end {weeks:.0f} weeks after the cut, short of the 26 that the truth takes."
+    if report.discovery.ranker == "fixed_blend":
+        yield "There is too little history to learn or ablate a ranker, so a fixed blend ranks."
     yield from _comparison(report.discovery)
     yield from _studies(report.discovery)
     yield ""
@@ -30,11 +33,14 @@ def evaluation(report: Evaluation) -> Parts:
 
 def _comparison(report: DiscoveryReport) -> Parts:
     measures = [f">{name.capitalize()}" for name in report.leads]
-    rows = [[m.name, *(_range(m.ndcg.get(name)) for name in report.leads)] for m in report.methods]
+    rows = [
+        [m.name, *(ranged(m.ndcg.get(name), ".3f") for name in report.leads)]
+        for m in report.methods
+    ]
     leads = report.leads.values()
     rows += [
         ["Best baseline", *(each.best_baseline for each in leads)],
-        ["Segue's ratio to it", *(_range(each.ratio, ".2f") for each in leads)],
+        ["Segue's ratio to it", *(ranged(each.ratio, ".2f") for each in leads)],
         ["Listeners (requests)", *(f"{each.listeners:,} ({each.requests:,})" for each in leads)],
     ]
     yield grid(["Method", *measures], rows)
@@ -48,7 +54,7 @@ def _studies(report: DiscoveryReport) -> Parts:
     rows = [
         [
             f"{each.adventure:g}",
-            _range(each.ndcg),
+            ranged(each.ndcg, ".3f"),
             *_character(each.character),
             "" if each.alignment is None else f"{each.alignment:.2f}",
         ]
@@ -59,14 +65,14 @@ def _studies(report: DiscoveryReport) -> Parts:
         yield ""
         measures = [f">{name.capitalize()}" for name in report.ablation[0].change]
         rows = [
-            [a.without, *(_range(c, "+.4f") for c in a.change.values())] for a in report.ablation
+            [a.without, *(ranged(c, "+.4f") for c in a.change.values())] for a in report.ablation
         ]
         yield grid(["Change without", *measures], rows)
     if home := report.household:
         yield ""
         yield (
-            f"{home.listeners} listeners score {_range(home.imported)} on a model imported from "
-            f"the others, and {_range(home.full)} on the full instance."
+            f"{home.listeners} listeners score {ranged(home.imported, '.3f')} on a model "
+            f"imported from the others, and {ranged(home.full, '.3f')} on the full instance."
         )
 
 
@@ -77,7 +83,3 @@ def _character(lists: Character) -> list[str]:
         f"{lists.popularity:.0f}",
         f"{lists.distance:.0f}",
     ]
-
-
-def _range(value: Estimate | None, style: str = ".3f") -> str:
-    return f"{value.mean:{style}} ({value.low:{style}} to {value.high:{style}})" if value else ""

@@ -60,6 +60,6 @@ async def import_model(settings: Settings, path: Path) -> Trained:
             ) from None
     card = model.card.model_copy(update={"imported": True, "held_back": None})
     async with Store.open(settings) as store:
-        name = version_name(await store.models.next_number())
+        name = version_name(await store.next_number())
         store.files.save_shared(name, replace(model, card=card))
     return await use_model(settings, name)

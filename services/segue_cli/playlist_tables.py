@@ -1,8 +1,7 @@
 """The playlist measures as tables."""
 
-from segue.evaluation.intervals import Estimate
 from segue.evaluation.playlists.report import PlaylistReport
-from segue_cli.tables import Parts, grid
+from segue_cli.tables import Parts, grid, ranged
 
 
 def playlist_measures(report: PlaylistReport) -> Parts:
@@ -15,8 +14,8 @@ def playlist_measures(report: PlaylistReport) -> Parts:
     rows = [
         (
             row.method,
-            _range(row.hit_rate, ".4f"),
-            _range(row.mrr, ".4f"),
+            ranged(row.hit_rate, ".4f"),
+            ranged(row.mrr, ".4f"),
             _ratio(ours, row.hit_rate.mean) if place else None,
         )
         for place, row in enumerate(report.next_track)
@@ -28,7 +27,7 @@ def playlist_measures(report: PlaylistReport) -> Parts:
     lists = [
         (
             row.method,
-            _range(row.held_out_pairs, ".3f"),
+            ranged(row.held_out_pairs, ".3f"),
             _ratio(ours, row.held_out_pairs.mean) if place else None,
             f"{row.popularity:.1f}",
             f"{row.artist_repeats:.2f}",
@@ -38,10 +37,6 @@ def playlist_measures(report: PlaylistReport) -> Parts:
     ]
     headings = [">Held-out pairs", ">Segue's pairs", ">Popularity", ">Artist repeats", ">Like seed"]
     yield grid(["Method", *headings], lists)
-
-
-def _range(value: Estimate, style: str) -> str:
-    return f"{value.mean:{style}} [{value.low:{style}}, {value.high:{style}}]"
 
 
 def _ratio(ours: float, theirs: float) -> str | None:

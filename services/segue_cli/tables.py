@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
+from typing import TYPE_CHECKING
 
 from rich import box
 from rich.console import RenderableType
@@ -12,6 +13,9 @@ from segue.contracts.playlists import Playlist, SavedProgrammes
 from segue.contracts.replies import History, Item, Preference, Preferences, Recommendations, Trained
 from segue_cli.reports import ImportReport, KeptModels, Status
 from segue_cli.terminal import printable
+
+if TYPE_CHECKING:
+    from segue.evaluation.intervals import Estimate
 
 Parts = Iterator[RenderableType]
 
@@ -166,3 +170,7 @@ def grid(headings: Sequence[str], rows: Iterable[Sequence[object]]) -> Table:
     for row in rows:
         table.add_row(*("" if cell is None else printable(str(cell)) for cell in row))
     return table
+
+
+def ranged(value: "Estimate | None", style: str = ".2f") -> str:
+    return f"{value.mean:{style}} [{value.low:{style}}, {value.high:{style}}]" if value else "-"

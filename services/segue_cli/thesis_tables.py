@@ -2,7 +2,6 @@
 
 from itertools import groupby
 
-from segue.evaluation.intervals import Estimate
 from segue.evaluation.thesis import published
 from segue.evaluation.thesis.report import (
     AngleRow,
@@ -13,7 +12,7 @@ from segue.evaluation.thesis.report import (
     ThesisReport,
     Trial,
 )
-from segue_cli.tables import Parts, grid
+from segue_cli.tables import Parts, grid, ranged
 
 _ANGLE_HEADINGS = [">Angle", ">Centre", ">All", ">Both"]
 
@@ -51,7 +50,7 @@ def _statistics(statistics: Statistics) -> Parts:
     yield grid(["Number", ">Segue", ">Thesis"], counts)
     yield ""
     yield "Tables 3.2 and 3.3: mean distances"
-    rows = [(d.name, _range(d.value, ".1f"), f"{d.published:.1f}") for d in statistics.distances]
+    rows = [(d.name, ranged(d.value, ".1f"), f"{d.published:.1f}") for d in statistics.distances]
     yield grid(["Distance", ">Segue", ">Thesis"], rows)
 
 
@@ -85,14 +84,14 @@ def _areas(row: AreaRow) -> Parts:
             f"{area.ball_share.mean:.1f}%",
             f"{area.cone_share.mean:.1f}%",
             f"{area.own_songs:,.0f} / {area.all_songs:,.0f}",
-            _range(area.score),
+            ranged(area.score),
             _number(area.published_score),
         )
         for axis, area in row.areas.items()
     ]
     headings = ["Axis", ">In ball", ">In cone", ">Own / all", ">Score (3.2)", ">Examples"]
     yield grid(headings, cells)
-    yield f"Region over centre: {_range(row.ratio)}, on {row.ratio_cases:,} cases."
+    yield f"Region over centre: {ranged(row.ratio)}, on {row.ratio_cases:,} cases."
     if row.published_ratio:
         yield (
             f"Table 3.12 has {row.published_ratio:.2f}, and a control score of "
@@ -108,9 +107,9 @@ def _future_work(trials: list[Trial]) -> Parts:
     changes = [
         (
             t.name,
-            _range(t.angle_change, "+.2f"),
+            ranged(t.angle_change, "+.2f"),
             f"{t.played.mean:.1f}%",
-            _range(t.played_change, "+.1f"),
+            ranged(t.played_change, "+.1f"),
         )
         for t in trials
     ]
@@ -129,20 +128,14 @@ def _headline(headline: Headline) -> Parts:
             f"It {'reaches' if headline.reaches_thesis else 'misses'} the thesis's "
             f"{published.BEST_ANGLE} on {published.BEST_SHARE:.0%} of cases, and is "
             f"{'' if headline.beats_cheap else 'not '}below all three cheap explanations. "
-            f"Its lead over Both is {_range(row.angles.lead, '+.3f')}."
+            f"Its lead over Both is {ranged(row.angles.lead, '+.3f')}."
         )
 
 
 def _angle_cells(angles: Angles | None, style: str = ".2f") -> list[str]:
     if angles is None:
         return ["-"] * len(_ANGLE_HEADINGS)
-    return [_range(angles.region, style), *(f"{e.mean:{style}}" for e in angles.cheap.values())]
-
-
-def _range(value: Estimate | None, style: str = ".2f") -> str:
-    if value is None:
-        return "-"
-    return f"{value.mean:{style}} [{value.low:{style}}, {value.high:{style}}]"
+    return [ranged(angles.region, style), *(f"{e.mean:{style}}" for e in angles.cheap.values())]
 
 
 def _number(value: float | None) -> str:

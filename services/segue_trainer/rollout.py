@@ -60,7 +60,7 @@ async def roll_out(service: Service, stock: Stock, name: str, number: int | None
     store, old = service.store, stock.serving
     shared = await asyncio.to_thread(store.files.shared, name)
     new = Version(
-        number=number or await store.models.next_number(),
+        number=number or await store.next_number(),
         model=name,
         dimensions=shared.map.dimensions,
         rules=RULES_VERSION,

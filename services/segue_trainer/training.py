@@ -20,6 +20,9 @@ from segue_trainer.traces import remove_traces
 
 log = logging.getLogger("segue")
 
+# The model that this process learned last, by the digest of its corpus.
+_learned: dict[str, str] = {}
+
 
 async def train(service: Service) -> None:
     """Raises TooLittleData or HeldBack, after which the old model serves on.
@@ -71,8 +74,13 @@ async def totals_of(store: Store) -> Totals:
 
 async def _learn(service: Service, stock: Stock, serving: SharedModel | None) -> int:
     """Saves the model, and returns its number if it may take over."""
-    earlier = serving.map if serving else None
-    model = await asyncio.to_thread(learn, stock.corpus, service.settings.dimensions, earlier)
+    digest = await asyncio.to_thread(stock.corpus.digest)
+    # `segue train` often follows the training that an import has set off, on the very same plays.
+    if serving and _learned.get(digest) == stock.serving.model:
+        model = serving
+    else:
+        earlier = serving.map if serving else None
+        model = await asyncio.to_thread(learn, stock.corpus, service.settings.dimensions, earlier)
     if audit := model.card.audit:
         metrics.AUDIT.labels("model").set(audit.model)
         metrics.AUDIT.labels("trending").set(audit.trending)
@@ -82,9 +90,11 @@ async def _learn(service: Service, stock: Stock, serving: SharedModel | None) ->
         raise HeldBack(f"The new model is broken, and was dropped: {error}.") from None
 
     why = objection(model.card, serving.card) if serving else None
-    name = version_name(number := await service.store.models.next_number())
+    name = version_name(number := await service.store.next_number())
     model = replace(model, card=model.card.model_copy(update={"held_back": why}))
     await asyncio.to_thread(service.store.files.save_shared, name, model)
+    _learned.clear()
+    _learned[digest] = name
     if why:
         raise HeldBack(
             f"Model {name} was held back: {why}. {stock.serving.model} serves on; "

@@ -37,15 +37,17 @@ async def served_and_offline(instance, listens, cut):
 async def test_the_services_answer_as_evaluate_does_and_can_roll_back(beside):
     listens = simulate(listeners=84, weeks=66).listens
     with beside(auto_train="false").running() as segue:
+        # As if an earlier Redis had left its files.
+        (segue.home / "models" / segue.settings.namespace / "v000006").mkdir(parents=True)
         _, served, offline = await served_and_offline(segue, listens, FIRST_MONDAY + 36 * WEEK)
         assert served.tolist() == offline.tolist()
 
         first = segue.json("recommend", "simulated_001")
-        assert segue.json("train")["model"] == "v000002"
-        assert segue.json("model", "use", "v000001")["model"] == "v000001"
+        assert segue.json("train")["model"] == "v000008"
+        assert segue.json("model", "use", "v000007")["model"] == "v000007"
         assert segue.json("recommend", "simulated_001") == first
         kept = segue.json("model", "list")["models"]
-        assert [(it["model"], it["serves"]) for it in kept] == [("v000001", 1), ("v000002", 0)]
+        assert [(it["model"], it["serves"]) for it in kept] == [("v000007", 1), ("v000008", 0)]
         assert "model list" in segue.error("model", "use", "v000099")
 
 

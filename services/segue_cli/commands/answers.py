@@ -9,7 +9,15 @@ from segue.contracts.music import Song
 from segue.contracts.requests import DEFAULT_STRATEGY, Strategy
 from segue.errors import SegueError
 from segue_cli import tables
-from segue_cli.commands.asking import AsJson, User, ask, seconds
+from segue_cli.commands.asking import (
+    AsJson,
+    HistoryDays,
+    HistoryUntil,
+    Library,
+    NotShownDays,
+    User,
+    ask,
+)
 from segue_cli.terminal import show
 
 app = Typer()
@@ -34,19 +42,13 @@ def recommend(
     tag: Annotated[
         list[str] | None, Option(help="Only artists with this tag or mood. Can be repeated.")
     ] = None,
-    library: Annotated[str, Option(help="Tracks of the library: any, only or never.")] = "any",
-    not_shown_days: Annotated[
-        int | None, Option(help="Nothing that was shown in the last so many days.")
-    ] = None,
+    library: Library = "any",
+    not_shown_days: NotShownDays = None,
     mark_shown: Annotated[
         bool, Option("--mark-shown", help="Report this list as shown to the listener.")
     ] = False,
-    history_days: Annotated[
-        int | None, Option(help="Judge taste by the history's last so many days.")
-    ] = None,
-    history_until: Annotated[
-        int | None, Option(parser=seconds, metavar="DATE", help="Judge taste by earlier plays.")
-    ] = None,
+    history_days: HistoryDays = None,
+    history_until: HistoryUntil = None,
     fallback: Annotated[
         str | None, Option(help="chart: a chart, where the listener's taste is unknown.")
     ] = None,

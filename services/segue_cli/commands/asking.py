@@ -34,3 +34,13 @@ def seconds(text: str) -> int:
     except ValueError:
         raise BadParameter("write it as 2031-05-17 or 2031-05-17T18:00+02:00") from None
     return int(moment.replace(tzinfo=moment.tzinfo or UTC).timestamp())
+
+
+Library = Annotated[str, Option(help="Tracks of the library: any, only or never.")]
+NotShownDays = Annotated[
+    int | None, Option(help="Nothing that was shown in the last so many days.")
+]
+HistoryDays = Annotated[int | None, Option(help="Judge taste by the history's last so many days.")]
+HistoryUntil = Annotated[
+    int | None, Option(parser=seconds, metavar="DATE", help="Judge taste by earlier plays.")
+]

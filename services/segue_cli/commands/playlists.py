@@ -9,7 +9,14 @@ from typer import Option, Typer
 from segue.contracts.playlists import Entry, Method
 from segue.errors import SegueError
 from segue_cli import tables
-from segue_cli.commands.asking import AsJson, ask, seconds
+from segue_cli.commands.asking import (
+    AsJson,
+    HistoryDays,
+    HistoryUntil,
+    Library,
+    NotShownDays,
+    ask,
+)
 from segue_cli.commands.programmes import Shared, save_programme
 from segue_cli.terminal import notices, show
 
@@ -38,19 +45,13 @@ def playlist(
     repeat_days: Annotated[int | None, Option(help="radio: how long a programme rests.")] = None,
     exclude: Annotated[list[str] | None, Option(help=f"Leave out {_MUSIC}.")] = None,
     tag: Annotated[list[str] | None, Option(help="Only artists with this tag or mood.")] = None,
-    library: Annotated[str, Option(help="Tracks of the library: any, only or never.")] = "any",
-    not_shown_days: Annotated[
-        int | None, Option(help="Nothing that was shown in the last so many days.")
-    ] = None,
+    library: Library = "any",
+    not_shown_days: NotShownDays = None,
     mark_shown: Annotated[
         bool | None, Option(help="Report this list as shown.", show_default="for radio")
     ] = None,
-    history_days: Annotated[
-        int | None, Option(help="Judge taste by the history's last so many days.")
-    ] = None,
-    history_until: Annotated[
-        int | None, Option(parser=seconds, metavar="DATE", help="Judge taste by earlier plays.")
-    ] = None,
+    history_days: HistoryDays = None,
+    history_until: HistoryUntil = None,
     output: Annotated[
         Path | None, Option("--output", "-o", help="Write a .m3u, .m3u8, .xspf or .jspf file.")
     ] = None,

@@ -10,19 +10,15 @@ from pydantic import BaseModel
 from segue.discovery.truth import HORIZON
 from segue.errors import TooLittleData
 from segue.evaluation.discovery.measure import measure_discovery
-from segue.evaluation.discovery.product import Product, snapshot_of
+from segue.evaluation.discovery.product import Product
 from segue.evaluation.discovery.report import DiscoveryReport
 from segue.evaluation.discovery.studies import household
-from segue.evaluation.discovery.task import Task
 from segue.evaluation.playlists.report import PlaylistReport, evaluate_runs
 from segue.evaluation.thesis.measure import measure_thesis
 from segue.evaluation.thesis.report import ThesisReport
 from segue.history.calendar import WEEK, week_of, week_start
 from segue.training.corpus import Corpus
-from segue.training.learn import Lessons, learn
 
-# The thesis's angles compare only in its number of dimensions.
-_DIMENSIONS = 10
 # A tenth of what the playlist measures ask when they run alone.
 _PLAYLIST_QUESTIONS = 3000
 
@@ -50,10 +46,8 @@ def evaluate(
 ) -> Evaluation:
     """Raises TooLittleData."""
     announce("Training")
-    task = Task.at(cut, corpus)
-    lessons = Lessons.of(task.past, _DIMENSIONS)
-    model = learn(task.past, _DIMENSIONS, lessons=lessons)
-    product = Product(snapshot_of(model, task.past), task, corpus)
+    product, lessons = Product.at(cut, corpus)
+    past = product.task.past
     discovery = measure_discovery(product, lessons if ablation else None, announce)
     if household_size:
         announce("Training without the household")
@@ -61,12 +55,12 @@ def evaluate(
     announce("Measuring playlists")
     playlists = None
     with suppress(TooLittleData):
-        playlists = evaluate_runs(task.past, _PLAYLIST_QUESTIONS)
+        playlists = evaluate_runs(past, _PLAYLIST_QUESTIONS)
     announce("Repeating the thesis's measures")
     return Evaluation(
         cut=datetime.fromtimestamp(cut, UTC),
-        plays_before=len(task.past.plays),
+        plays_before=len(past.plays),
         discovery=discovery,
-        thesis=measure_thesis(task.past.charts, model.map),
+        thesis=measure_thesis(past.charts, product.snapshot.atlas.map),
         playlists=playlists,
     )

@@ -88,7 +88,7 @@ def _rows(
                 contents.rejected += [(path, each) for each in chunk.rejected]
                 if contents.accepted + len(contents.rejected) + len(chunk.rows) > MAX_ROWS:
                     raise SegueError(f"more than {MAX_ROWS:,} rows, which is the limit.")
-                for number, *cells in _texts(chunk.rows, columns).iter_rows():
+                for number, *cells in as_texts(chunk.rows, columns).iter_rows():
                     if fault := _fault(
                         number, dict(zip(columns.names, cells, strict=True)), columns
                     ):
@@ -98,7 +98,7 @@ def _rows(
                         yield path, number, cells
 
 
-def _texts(rows: pl.DataFrame, columns: Columns) -> pl.DataFrame:
+def as_texts(rows: pl.DataFrame, columns: Columns) -> pl.DataFrame:
     """Every field, trimmed; null where it is blank or absent."""
     texts = (
         pl.col(name).cast(pl.String).str.strip_chars().replace("", None)

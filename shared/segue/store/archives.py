@@ -64,6 +64,6 @@ def _restore(archive: NpzFile, name: str, kind: Any) -> Any:
         return {key.removeprefix(f"{name}."): archive[key] for key in keys}
     if kind is bytes:
         return archive[f"{name}.bytes"].tobytes()
-    if name in archive.files:
-        return archive[name]
-    return TypeAdapter(kind).validate_json(archive[f"{name}.json"].tobytes())
+    if f"{name}.json" in archive.files:
+        return TypeAdapter(kind).validate_json(archive[f"{name}.json"].tobytes())
+    return archive[name]

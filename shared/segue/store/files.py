@@ -4,6 +4,7 @@ A model's folder has its shareable part. What an instance adds from its own list
 folder of the version that serves it.
 """
 
+import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from typing import TypeVar
@@ -25,9 +26,10 @@ from segue.training.model import Model, SharedModel
 
 T = TypeVar("T")
 
-DAMAGE = (OSError, BadZipFile, EOFError, KeyError, ValueError)
+DAMAGE = (OSError, BadZipFile, EOFError, KeyError, ValueError, RuntimeError, zlib.error)
 # Besides the model that serves and the one that served before it.
 _SPARE_MODELS = 3
+_NAME = "v" + "[0-9]" * 6
 
 
 class ModelFiles:
@@ -38,7 +40,6 @@ class ModelFiles:
         self._checked: object = None
 
     def save_shared(self, name: str, model: SharedModel) -> None:
-        self._remove(name)  # a store that was made anew begins its numbers again
         self._write(name, "shareable", model=model)
 
     def save_private(self, version: Version, model: Model, cases: CaseBase) -> None:
@@ -58,6 +59,9 @@ class ModelFiles:
     def names(self) -> list[str]:
         """Of the models that are kept, oldest first."""
         return self._having("shareable")
+
+    def highest_number(self) -> int:
+        return max((int(name[1:]) for name in self._folders()), default=0)
 
     def shared(self, name: str) -> SharedModel:
         return self._read(name, "shareable", "model", SharedModel)
@@ -101,16 +105,18 @@ class ModelFiles:
             kept = {version.model, version.before, *others[-_SPARE_MODELS:]}
             for name in filter(version.name.__gt__, self._having("private")):
                 self._files.rm(f"{self._root}/{name}/private.npz")
-            for folder in self._files.glob(f"{self._root}/v{'[0-9]' * 6}"):
-                if (name := folder.rpartition("/")[2]) < version.name and name not in kept:
-                    self._files.rm(folder, recursive=True)
+            for name in filter(version.name.__gt__, self._folders() - kept):
+                self._remove(name)
+
+    def _folders(self) -> set[str]:
+        return {path.rpartition("/")[2] for path in self._files.glob(f"{self._root}/{_NAME}")}
 
     def _remove(self, folder: str) -> None:
         with self._faults(folder), suppress(FileNotFoundError):
             self._files.rm(f"{self._root}/{folder}", recursive=True)
 
     def _having(self, part: str) -> list[str]:
-        paths = self._files.glob(f"{self._root}/v{'[0-9]' * 6}/{part}.npz")
+        paths = self._files.glob(f"{self._root}/{_NAME}/{part}.npz")
         return sorted(path.split("/")[-2] for path in paths)
 
     def _write(self, folder: str, file_name: str, **parts: object) -> None:

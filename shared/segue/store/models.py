@@ -50,8 +50,12 @@ class Models:
         versions = [serving, coming] if coming.number > serving.number else [serving]
         return [version for version in versions if version.is_model]
 
-    async def next_number(self) -> int:
-        return int((await self._database.call(("HINCRBY", self._key, "issued", 1)))[0])
+    async def next_number(self, above: int) -> int:
+        step = 1
+        while True:
+            (number,) = await self._database.call(("HINCRBY", self._key, "issued", step))
+            if (step := above + 1 - number) <= 0:
+                return int(number)
 
     async def propose(self, version: Version) -> None:
         await self._database.call(("HSET", self._key, "coming", version.model_dump_json()))

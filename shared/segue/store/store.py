@@ -1,5 +1,6 @@
 """All of one namespace's stored data."""
 
+import asyncio
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from typing import Self
@@ -46,3 +47,7 @@ class Store:
         async with Database.open(settings) as database:
             await database.check()
             yield cls(database, ModelFiles(settings.models))
+
+    async def next_number(self) -> int:
+        """For a model or a version. Files can outlive a Redis, and must never be overwritten."""
+        return await self.models.next_number(await asyncio.to_thread(self.files.highest_number))

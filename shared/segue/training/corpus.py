@@ -6,6 +6,7 @@ from functools import cached_property
 from typing import Self
 
 import numpy as np
+from xxhash import xxh3_128
 
 from segue.arrays import starts_run
 from segue.catalogue.meanings import Meanings
@@ -28,6 +29,12 @@ class Corpus:
 
     def before(self, cut: int) -> Self:
         return replace(self, plays=self.plays[self.plays.time < cut])
+
+    def digest(self) -> str:
+        state = xxh3_128()
+        for column in (self.plays.listener, self.plays.time, self.plays.spelling):
+            state.update(np.ascontiguousarray(column).data)
+        return state.hexdigest()
 
     @cached_property
     def charts(self) -> Charts:

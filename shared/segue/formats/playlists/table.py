@@ -8,7 +8,7 @@ import polars as pl
 
 from segue.contracts.scrobbles import Rejection
 from segue.errors import SegueError
-from segue.formats.catalogue import MAX_ROWS, _texts
+from segue.formats.catalogue import MAX_ROWS, as_texts
 from segue.formats.columns import ALBUM, ARTIST, TRACK, Columns
 from segue.formats.listens import LISTENS
 from segue.formats.playlists.lines import Line
@@ -44,7 +44,7 @@ def read_playlist_table(path: Path, rejected: list[Rejection]) -> Iterator[Line]
     parts = []
     for chunk in read_table(path, _COLUMNS):
         rejected += chunk.rejected
-        parts.append(_texts(chunk.rows, _COLUMNS))
+        parts.append(as_texts(chunk.rows, _COLUMNS))
         if sum(map(len, parts)) > MAX_ROWS:
             raise SegueError(f"more than {MAX_ROWS:,} rows, which is the limit.")
     if not parts:
