@@ -1,6 +1,6 @@
 """The map of music: a point for each track, close to the tracks that are played with it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Self
 
@@ -8,6 +8,7 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from segue.arrays import Floats, Ints, find
+from segue.catalogue.aliases import Aliases
 
 
 @dataclass(frozen=True, eq=False)
@@ -21,6 +22,9 @@ class MusicMap:
     titles: list[str]
     artist_keys: Ints
     artist_names: list[str]
+    # Other names of these tracks and artists.
+    track_aliases: Aliases = field(default_factory=Aliases.of)
+    artist_aliases: Aliases = field(default_factory=Aliases.of)
 
     @classmethod
     def blank(cls) -> Self:
@@ -34,11 +38,11 @@ class MusicMap:
 
     def tracks(self, keys: Ints) -> Ints:
         """The number of each track, or -1 where the map lacks it."""
-        return find(self.track_keys, keys)
+        return find(self.track_keys, self.track_aliases(keys))
 
     def artists(self, keys: Ints) -> Ints:
         """The number of each artist, or -1 where the map lacks them."""
-        return find(self.artist_keys, keys)
+        return find(self.artist_keys, self.artist_aliases(keys))
 
     def artist_of(self, track: int) -> str:
         return self.artist_names[int(self.track_artists[track])]

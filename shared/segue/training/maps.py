@@ -4,11 +4,14 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from segue.arrays import Bools, Floats, Ints, find, starts_run
+from segue.catalogue.aliases import Aliases
+from segue.catalogue.credits import without_guests
 from segue.catalogue.meanings import Meanings
 from segue.errors import TooLittleData
 from segue.history.calendar import month_of
 from segue.taste.embedding import embed, rotation_onto, to_fixed_spread
 from segue.taste.map import MusicMap
+from segue.training.aliases import learn_aliases
 from segue.training.corpus import Corpus
 
 MIN_LISTENERS = 3
@@ -19,8 +22,8 @@ MIN_LISTENERS_A_TRACK = 2
 
 def learn_map(corpus: Corpus, dimensions: int, earlier: MusicMap | None = None) -> MusicMap:
     """The map is turned to match the `earlier` one. Raises TooLittleData."""
-    charts = corpus.charts
-    track_keys, tracks = np.unique(charts.track, return_inverse=True)
+    charts, aliases = corpus.charts, learn_aliases(corpus)
+    track_keys, tracks = np.unique(aliases[0](charts.track), return_inverse=True)
     by_listener = _plays_by(starts_run(charts.listener), tracks, charts.plays, len(track_keys))
     audience = np.bincount(by_listener.indices, minlength=len(track_keys))
     shared = audience >= MIN_LISTENERS_A_TRACK
@@ -34,7 +37,7 @@ def learn_map(corpus: Corpus, dimensions: int, earlier: MusicMap | None = None) 
         before = earlier.tracks(track_keys)
         if (known := before >= 0).any():
             points = points @ rotation_onto(points[known], earlier.coordinates[before[known]])
-    return _name_map(corpus, track_keys, points.astype(np.float32), audience[shared])
+    return _name_map(corpus, track_keys, points.astype(np.float32), audience[shared], *aliases)
 
 
 def _plays_by(new_row: Bools, tracks: Ints, plays: Ints, width: int) -> csr_array:
@@ -54,12 +57,19 @@ def _check_enough(by_listener: csr_array, by_month: csr_array, dimensions: int) 
         )
 
 
-def _name_map(corpus: Corpus, track_keys: Ints, points: Floats, audience: Ints) -> MusicMap:
+def _name_map(
+    corpus: Corpus,
+    track_keys: Ints,
+    points: Floats,
+    audience: Ints,
+    track_aliases: Aliases,
+    artist_aliases: Aliases,
+) -> MusicMap:
     """Each track and artist goes by the spelling that is sent most often."""
     spellings, uses = np.unique(corpus.plays.spelling, return_counts=True)
     usual = corpus.meanings.of(spellings[np.argsort(-uses, kind="stable")])
     tracks = _first_of_each(usual, usual.track, track_keys)
-    artist_keys, track_artists = np.unique(tracks.artist, return_inverse=True)
+    artist_keys, track_artists = np.unique(artist_aliases(tracks.artist), return_inverse=True)
     artists = _first_of_each(usual, usual.artist, artist_keys)
     return MusicMap(
         track_keys=track_keys,
@@ -68,7 +78,11 @@ def _name_map(corpus: Corpus, track_keys: Ints, points: Floats, audience: Ints) 
         track_listeners=audience.astype(np.int32),
         titles=[corpus.spellings[each].track for each in tracks.spelling.tolist()],
         artist_keys=artist_keys,
-        artist_names=[corpus.spellings[each].artist for each in artists.spelling.tolist()],
+        artist_names=[
+            without_guests(corpus.spellings[each].artist) for each in artists.spelling.tolist()
+        ],
+        track_aliases=track_aliases.within(track_keys),
+        artist_aliases=artist_aliases.within(artist_keys),
     )
 
 
