@@ -1,4 +1,5 @@
 import io
+from types import SimpleNamespace
 from uuid import UUID
 
 import numpy as np
@@ -6,8 +7,11 @@ import pytest
 
 from segue.catalogue.imported import Imported
 from segue.catalogue.resolution import artist_key, track_key
+from segue.contracts.requests import Recommend
 from segue.contracts.scrobbles import Scrobble
 from segue.history.listens import Intake
+from segue.ranking.filters import Filter
+from segue.ranking.listener import Listener
 from segue.ranking.repertoire import Repertoire
 from segue.store.archives import read_archive, write_archive
 from segue.taste.map import MusicMap
@@ -72,3 +76,12 @@ def test_an_artists_other_name_is_found_and_counts_for_them():
 def test_an_artist_is_not_named_after_a_collaboration():
     music_map = learned(*((n, "Low feat. Bo", "Duet", None) for n in range(9)))
     assert sorted(music_map.artist_names) == ["Low", "The Sailors"]
+
+
+@pytest.mark.parametrize("other_name", ["Sailors", "The Sailors - Tyde"])
+def test_what_is_barred_under_another_name_is_not_offered(other_name):
+    music_map = learned((10, "Sailors", "Tide", ID), (11, "The Sailors", "Tyde", ID))
+    repertoire = Repertoire.of(music_map, np.zeros(len(music_map.titles)), Imported())
+    request, tide = Recommend(user="ana", exclude=[other_name]), music_map.titles.index("Tide")
+    allowed = Filter.of(SimpleNamespace(repertoire=repertoire), Listener.nobody().said, request, 0)
+    assert not allowed.allows(np.array([tide])).any()

@@ -38,7 +38,7 @@ class Draft:
         # Places are counted outwards from the first song. For each end: its next place, and the
         # outermost place of each artist and album.
         self._next = dict.fromkeys(End, 0)
-        artists, albums = len(self.stage.repertoire.leads), self.stage.base.album_count + 1
+        artists, albums = len(self.stage.repertoire.artist_names), self.stage.base.album_count + 1
         self._artist_at = {end: np.full(artists, -_FAR, np.int16) for end in End}
         self._album_at = {end: np.full(albums, -_FAR, np.int16) for end in End}
 

@@ -27,8 +27,7 @@ class Stage:
     base: CaseBase  # with a row for the library's songs too
     repertoire: Repertoire
     tags: Tags
-    # For each song, a number that it shares with its other versions, and one that it shares with
-    # its artist's other songs, whoever the guests are.
+    # For each song, a number that it shares with its other versions, and its artist's.
     work: Ints
     lead: Ints
     outline: Floats  # the points in the first dimensions only, as unit vectors
@@ -41,7 +40,7 @@ class Stage:
         repertoire = Repertoire.of(base.songs, base.popularity, imported)
         tags = Tags.of(imported.tags, repertoire)
         work = repertoire.songs(repertoire.songs.keys)
-        lead = np.unique(repertoire.leads, return_inverse=True)[1][repertoire.track_artists]
+        lead = repertoire.track_artists
         if repertoire.library:
             base = _with_library(base, repertoire, tags)
         outline = unit(base.songs.coordinates[:, :OUTLINE])

@@ -59,7 +59,7 @@ def test_a_list_is_whole_varied_and_repeatable(world, method, data):
     reply = world.ask(**fields)
     songs = names(reply)
 
-    assert len(songs) == fields["count"] or (method == "radio" and "programme's" in reply.note)
+    assert len(songs) == fields["count"] or (method == "radio" and "programme" in reply.note)
     assert len(set(songs)) == len(songs)
     assert "seed" not in fields or fields["seed"] in songs
     assert method != "path" or (songs[0], songs[-1]) == (fields["seed"], fields["to"])
@@ -186,7 +186,7 @@ def test_a_listener_with_no_known_music_is_served_and_holds_up_nobody(world, met
     for users in (["new"], ["new", USER]):
         fields = request_for(world, method, users=users, count=12) | {"seed": None}
         reply = world.ask(edits, **fields)
-        assert len(reply.items) == 12 or (reply.items and "programme's" in reply.note)
+        assert len(reply.items) == 12 or (reply.items and "programme" in reply.note)
 
 
 @pytest.mark.parametrize("method", METHODS)
