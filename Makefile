@@ -1,6 +1,8 @@
 PYTHON ?= python3
 BIN := .venv/bin
 INSTALLED := .venv/installed
+# Segue starts many processes, and without a cache each would compile every library anew.
+unexport PYTHONDONTWRITEBYTECODE
 
 .PHONY: help install demo test lint pins
 
@@ -28,5 +30,7 @@ pins: $(INSTALLED) ## Pin the newest versions of all dependencies
 $(INSTALLED): pyproject.toml constraints.txt
 	$(PYTHON) -m venv .venv
 	$(BIN)/python -m pip install --quiet --disable-pip-version-check -c constraints.txt uv
-	$(BIN)/uv pip install --quiet --python .venv -c constraints.txt --editable '.[server,dev]'
+	$(BIN)/uv pip install --quiet --compile-bytecode --python .venv -c constraints.txt \
+		--editable '.[server,dev]'
+	$(BIN)/python -m compileall -q shared services
 	touch $@

@@ -11,8 +11,8 @@ from tests.unit.playlists.world import rotations
 
 def test_evaluate_needs_no_server_and_reports_every_part(tmp_path, capsys):
     path = tmp_path / "listens.csv"
-    simulate(listeners=54, weeks=84, plays_a_week=6).listens.write_csv(path)
-    options = "--cut", "2023-10-02", "--ablation", "--household", "4", "--plots", tmp_path / "plots"
+    simulate(listeners=84, weeks=66).listens.write_csv(path)
+    options = "--cut", "2023-09-11", "--ablation", "--household", "4", "--plots", tmp_path / "plots"
 
     report = Evaluation(**Instance(tmp_path / "home").json("evaluate", path, *options))
 

@@ -5,6 +5,7 @@ import sys
 
 import pytest
 
+from segue.simulation.listeners import simulate
 from tests.instance import ROOT, Instance
 
 
@@ -26,11 +27,12 @@ def wheel(tmp_path_factory):
 
 
 @pytest.mark.parametrize("source", ["wheel", "git"])
-def test_the_four_commands_work(tmp_path, wheel, simulated_file, source):
+def test_the_four_commands_work(tmp_path, wheel, source):
+    simulate(listeners=24, weeks=10).listens.write_parquet(listens := tmp_path / "listens.parquet")
     url = wheel if source == "wheel" else f"git+{ROOT.as_uri()}"
     programs = install(tmp_path / "venv", f"segue[server] @ {url}")
     with Instance(tmp_path / "home", command=programs / "segue").running() as segue:
-        segue.run("import", simulated_file)
+        segue.run("import", listens)
         segue.run("train")
         assert len(segue.json("recommend", "simulated_002")["items"]) == 20
 
