@@ -4,7 +4,7 @@ INSTALLED := .venv/installed
 # Segue starts many processes, and without a cache each would compile every library anew.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: help install demo test lint pins
+.PHONY: help install demo test test-commands test-parts lint pins
 
 help: ## List these targets
 	@grep -E '^[a-z]+:.*##' Makefile | sed -E 's/:.*## /\t/'
@@ -15,7 +15,14 @@ demo: $(INSTALLED) ## Run the whole pipeline on simulated listeners, or on DATA=
 	@$(BIN)/segue demo $(if $(DATA),"$$DATA")
 
 test: $(INSTALLED) ## Run all tests; they start the servers that they need
-	$(BIN)/pytest
+	@$(MAKE) --no-print-directory --jobs 2 --keep-going --output-sync test-commands test-parts
+
+# Two halves of about the same length, each with servers of its own.
+test-commands:
+	$(BIN)/pytest tests/e2e
+
+test-parts:
+	$(BIN)/pytest --ignore tests/e2e
 
 lint: $(INSTALLED) ## Check style, types and the lines between packages
 	$(BIN)/ruff check .

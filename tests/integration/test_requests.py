@@ -121,7 +121,7 @@ async def test_the_client_fails_in_time_where_nobody_serves(beside):
 
 def test_every_service_has_metrics_and_health(segue):
     services = [each for each in segue.settle()["processes"] if each["metrics"]]
-    assert len(services) == 6
+    assert len(services) == 7
     for each in services:
         assert "segue_records_total" in get(each["metrics"])
         for path in ("healthz", "readyz"):

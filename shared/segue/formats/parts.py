@@ -30,8 +30,13 @@ class Part:
     notes: list[str] = field(default_factory=list)
     passed_over: bool = False  # a file of a folder or an archive that is no history
     records: list[tuple[str, bytes]] = field(default_factory=list)  # key and value
-    scrobbles: list[Scrobble] = field(default_factory=list)  # what the records hold
     accepted: Counter[str] = field(default_factory=Counter)  # by user
+
+    @property
+    def scrobbles(self) -> list[Scrobble]:
+        """Parsed anew: keeping so many objects would have the garbage collector slow an import."""
+        now = int(time.time())
+        return [each for _, value in self.records for each in parse_scrobbles(value, now)[0]]
 
     def add(self, rows: pl.DataFrame, times: TimeReader) -> None:
         """Judges rows by the service's own rules, so that what is accepted here is stored there."""
@@ -42,7 +47,6 @@ class Part:
             whole = not rejections and len(value) <= MAX_RECORD_BYTES
             values = [value] if whole else to_records(scrobbles)
             self.records.extend((scrobbles[0].user, each) for each in values if scrobbles)
-            self.scrobbles.extend(scrobbles)
             self.rejected.extend(each._replace(value=each.value[:200]) for each in rejections)
             self.accepted.update([each.user for each in scrobbles])
 
