@@ -34,8 +34,7 @@ async def main(service: Service) -> None:
 
     async def build_field(version: Version) -> Field:
         # Built anew each time: hnswlib only marks deletions, and this graph is small.
-        refined = await store.refined.read(version)
-        return Field(refined, await asyncio.to_thread(NeighbourGraph.build, refined.start))
+        return await asyncio.to_thread(Field.of, await store.refined.read(version))
 
     await consume(service, lambda _: index_all(), on_gain=index_all)
 

@@ -9,9 +9,8 @@ from scipy.sparse import csr_array
 from segue.arrays import Bools, Floats, Ints, rank_in_run, starts_run
 from segue.discovery.factors import top_axes, unit
 from segue.discovery.ledger import Ledger, decay
+from segue.history.plays import starts_listening
 
-# A longer pause ends a listening run.
-PAUSE_SECONDS = 1800
 _LINKS_A_ROW = 300
 # What one listener alone did is that listener's data, and no ground for saying "listeners".
 _MIN_LISTENERS = 2
@@ -32,8 +31,7 @@ class Sequences:
     @classmethod
     def learn(cls, ledger: Ledger, tracks: int) -> Self:
         plays, artists = ledger.plays, ledger.shape[1]
-        new_run = starts_run(plays.listener)
-        new_run[1:] |= np.diff(plays.time) > PAUSE_SECONDS
+        new_run = starts_listening(plays.listener, plays.time)
         # An album played through is one turn of its artist.
         rows = np.flatnonzero(new_run | starts_run(plays.artist))
         pair, artist = ledger.pair[rows], plays.artist[rows]

@@ -4,12 +4,14 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from segue.arrays import Ints, Table, starts_run
+from segue.arrays import Bools, Ints, Table, starts_run
 from segue.catalogue.meanings import Meanings
 from segue.history.calendar import week_of
 from segue.history.listens import Listens
 
 REPEAT_SECONDS = 60
+# A longer pause ends a listening run.
+PAUSE_SECONDS = 1800
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,6 +40,13 @@ def count_plays(listens: Listens, meanings: Meanings) -> Plays:
     meant = meanings.of(listens.spelling)
     plays = Plays(listens.listener, listens.time, listens.spelling, meant.track, meant.artist)
     return plays[np.sort(_rows_that_count(listens, meant))]
+
+
+def starts_listening(listener: Ints, time: Ints) -> Bools:
+    """Marks the first play of each listening run."""
+    starts = starts_run(listener)
+    starts[1:] |= np.diff(time) > PAUSE_SECONDS
+    return starts
 
 
 def weekly_charts(listens: Listens, meanings: Meanings) -> Charts:

@@ -121,7 +121,7 @@ class Draft:
 
     def _distances(self, songs: Ints, end: End) -> Ints:
         """How many places each song would be from the nearest of its artist or album."""
-        lead, albums = self.stage.lead, self.stage.base.albums
+        lead, albums = self.stage.artists, self.stage.base.albums
         nearest = np.maximum(self._artist_at[end][lead[songs]], self._album_at[end][albums[songs]])
         distances = self._next[end] - nearest
         if self._last:
@@ -132,7 +132,11 @@ class Draft:
         return distances
 
     def _mark(self, song: int, end: End) -> None:
-        place, artist, album = self._next[end], self.stage.lead[song], self.stage.base.albums[song]
+        place, artist, album = (
+            self._next[end],
+            self.stage.artists[song],
+            self.stage.base.albums[song],
+        )
         for side in End:
             own = place if side is end else -place
             self._next[side] = max(self._next[side], own + 1)

@@ -7,7 +7,7 @@ from xxhash import xxh3_64_intdigest
 
 from segue.arrays import Bools, Ints, find, rank_in_run, starts_run
 from segue.catalogue.resolution import fold
-from segue.discovery.sequences import PAUSE_SECONDS
+from segue.history.plays import starts_listening
 from segue.playlists.compilations import next_on_album
 from segue.playlists.sequences import MAX_SONGS, Sequences, new_album
 from segue.taste.map import MusicMap
@@ -34,8 +34,7 @@ def listening_runs(corpus: Corpus, songs: MusicMap, limit: int = MAX_PLAYS) -> S
     """A run ends at a pause, at a song that `songs` lacks, and at every step of an album."""
     plays = corpus.plays[_latest_of_each(corpus.plays.listener, limit)]
     song, album = songs.tracks(plays.track), albums_of(corpus, plays.spelling)
-    starts = starts_run(plays.listener)
-    starts[1:] |= np.diff(plays.time) > PAUSE_SECONDS
+    starts = starts_listening(plays.listener, plays.time)
     whole = _in_long_stretch(starts | new_album(album))
     whole |= _in_long_stretch(starts | starts_run(plays.artist))
     runs = Sequences(np.cumsum(starts), plays.listener, plays.track, album)

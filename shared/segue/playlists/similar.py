@@ -18,13 +18,13 @@ def similar(draft: Draft, space: Space, count: int) -> None:
     if np.count_nonzero(draft.free(songs)) < 2 * count:
         songs = space.nearest(point, len(songs), space.songs[draft.free(space.songs)])
     # One song an artist reaches so far.
-    order = np.argsort(draft.stage.lead[songs], kind="stable")
-    firsts = np.sort(order[rank_in_run(draft.stage.lead[songs[order]]) == 0])
+    order = np.argsort(draft.stage.artists[songs], kind="stable")
+    firsts = np.sort(order[rank_in_run(draft.stage.artists[songs[order]]) == 0])
     reach = space.distances(songs[firsts[:count]], point).max(initial=1e-3)
     reason = f"Close to {draft.stage.repertoire.name(draft.songs[0])} on the map"
 
     def bonus(songs: Ints) -> Floats:
-        again = np.isin(draft.stage.lead[songs], draft.stage.lead[draft.songs])
+        again = np.isin(draft.stage.artists[songs], draft.stage.artists[draft.songs])
         return np.asarray(-_PULL * (space.distances(songs, point) / reach + again))
 
     while len(draft) < count and space.extend(draft, point, songs, bonus, lambda _: reason):

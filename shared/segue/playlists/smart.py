@@ -30,7 +30,7 @@ _URGENT = 1000.0
 
 def smart(draft: Draft, request: MakePlaylist) -> int:
     """From a draft that is empty, or holds a seed. Returns the number of matching songs."""
-    audience, lead = draft.audience, draft.stage.lead
+    audience, lead = draft.audience, draft.stage.artists
     songs = np.flatnonzero(matching(audience, request.rules, request.match == "all"))
     songs = songs[draft.free(songs)]
     pool, wanted = _select(audience, songs, request), request.count - len(draft)
@@ -105,12 +105,12 @@ def _select(audience: Audience, songs: Ints, request: MakePlaylist) -> Ints:
         for each in audience.members:
             rough = rough + each.songs[songs] + each.artists[stage.artists[songs]]
         places = best(rough, 10 * size)
-        if len(np.unique(stage.lead[songs[places]])) >= request.count:
+        if len(np.unique(stage.artists[songs[places]])) >= request.count:
             songs = songs[places]
         songs = songs[np.argsort(-audience.appeal(songs), kind="stable")]
         # Artists take turns, so that there are enough of them to keep apart.
-        order = np.argsort(stage.lead[songs], kind="stable")
-        songs = songs[order[np.lexsort((order, rank_in_run(stage.lead[songs[order]])))]]
+        order = np.argsort(stage.artists[songs], kind="stable")
+        songs = songs[order[np.lexsort((order, rank_in_run(stage.artists[songs[order]])))]]
     else:
         values = _counts(audience) if request.select.endswith("played") else -_age(audience)
         sign = 1 if request.select in ("most_played", "latest") else -1

@@ -27,9 +27,8 @@ class Stage:
     base: CaseBase  # with a row for the library's songs too
     repertoire: Repertoire
     tags: Tags
-    # For each song, a number that it shares with its other versions, and its artist's.
+    # For each song, a number that it shares with its other versions.
     work: Ints
-    lead: Ints
     outline: Floats  # the points in the first dimensions only, as unit vectors
     programmed: Ints  # the songs that any programme plays
     schedule: csr_array  # (programmes, programmed): which of those each plays
@@ -40,7 +39,6 @@ class Stage:
         repertoire = Repertoire.of(base.songs, base.popularity, imported)
         tags = Tags.of(imported.tags, repertoire)
         work = repertoire.songs(repertoire.songs.keys)
-        lead = repertoire.track_artists
         if repertoire.library:
             base = _with_library(base, repertoire, tags)
         outline = unit(base.songs.coordinates[:, :OUTLINE])
@@ -48,7 +46,7 @@ class Stage:
         entries = np.ones(len(columns), np.float32), columns, base.programmes.bounds
         schedule = csr_array(entries, (len(base.programmes.titles), len(programmed)))
         _ = base.hits, base.from_map, base.album_count, base.songs.signature_tracks  # cached
-        return cls(version, base, repertoire, tags, work, lead, outline, programmed, schedule)
+        return cls(version, base, repertoire, tags, work, outline, programmed, schedule)
 
     def __len__(self) -> int:
         return len(self.work)

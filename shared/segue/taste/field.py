@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Self
 
 import numpy as np
 
@@ -61,6 +62,10 @@ def fitted_region(point: Floats, nearby: Transitions, trend: Trend) -> Region:
 class Field:
     refined: Transitions
     starts: NeighbourGraph
+
+    @classmethod
+    def of(cls, refined: Transitions) -> Self:
+        return cls(refined, NeighbourGraph.build(refined.start))
 
     def region(
         self, point: Floats, variant: RegionVariant, but: int | None, neighbours: int = NEIGHBOURS

@@ -18,7 +18,6 @@ from segue.history.calendar import WEEK
 from segue.taste.centroids import weekly_centroids
 from segue.taste.field import Field
 from segue.taste.map import MusicMap
-from segue.taste.neighbours import NeighbourGraph
 from segue.taste.profile import MappedPlays, Profile
 from segue.taste.refinement import refine
 from segue.taste.transitions import find_transitions
@@ -82,8 +81,7 @@ def rehearsals(corpus: Corpus, dimensions: int) -> Iterator[Rehearsal]:
 
 def derive_field(corpus: Corpus, music_map: MusicMap) -> Field:
     """What the services derive piece by piece, all at once."""
-    refined = refine(find_transitions(weekly_centroids(corpus.charts, music_map)))
-    return Field(refined, NeighbourGraph.build(refined.start))
+    return Field.of(refine(find_transitions(weekly_centroids(corpus.charts, music_map))))
 
 
 def _cases(plays: MappedPlays, cut: int) -> list[Case]:

@@ -5,8 +5,8 @@ import numpy as np
 import pytest
 
 from segue.contracts.playlists import SavePlaylist
-from segue.discovery.sequences import PAUSE_SECONDS
 from segue.errors import TooLittleData, UnknownSong
+from segue.history.plays import PAUSE_SECONDS
 from segue.playlists.building import build_case_base, learn_cases
 from segue.playlists.casebase import CaseBase
 from segue.playlists.runs import listening_runs

@@ -11,10 +11,10 @@ from threadpoolctl import threadpool_limits
 
 from segue.arrays import Floats, Ints, starts_run
 from segue.discovery.ledger import decay, saturate
-from segue.discovery.sequences import PAUSE_SECONDS
 from segue.discovery.truth import FirstPlays
 from segue.evaluation.discovery.task import Measure, Task, rows_before
 from segue.history.calendar import WEEK
+from segue.history.plays import starts_listening
 
 Weighting = Literal["log", "root of log"]
 _WEIGHTINGS: dict[Weighting, Callable[[Floats], Floats]] = {
@@ -78,7 +78,7 @@ class Inputs:
     def _follows(self, reach: int) -> csr_array:
         """By how many listeners the column's artist was played soon after the row's, in one run."""
         plays, size = self.ledger.plays, len(self.task.artists)
-        new_run = starts_run(plays.listener) | (np.diff(plays.time, prepend=0) > PAUSE_SECONDS)
+        new_run = starts_listening(plays.listener, plays.time)
         rows = np.flatnonzero(new_run | starts_run(plays.artist))
         run, artist, pair = np.cumsum(new_run)[rows], plays.artist[rows], self.ledger.pair[rows]
         links = [

@@ -11,7 +11,6 @@ from segue.evaluation.thesis.report import Cheap
 from segue.history.plays import Charts
 from segue.taste.field import Field, Region
 from segue.taste.map import MusicMap
-from segue.taste.neighbours import NeighbourGraph
 from segue.taste.refinement import longest, refine
 from segue.taste.transitions import Transitions
 
@@ -46,7 +45,8 @@ def choose_controls(
     for first in range(groups):
         group = long[chosen[first::groups]]
         others, phased = (t[~np.isin(t.listener, group.listener)] for t in (found, between_phases))
-        field, phase_field, long_others = _field(others), _field(phased), longest(others)
+        field, phase_field = Field.of(refine(others)), Field.of(refine(phased))
+        long_others = longest(others)
         for listener, start, vector, ended in zip(
             group.listener.tolist(), group.start, group.vector, group.ended.tolist(), strict=True
         ):
@@ -54,11 +54,6 @@ def choose_controls(
             cheap = cheap_vectors(start, long_others)
             controls.append(Control(listener, start, vector, songs, field, phase_field, cheap))
     return controls
-
-
-def _field(transitions: Transitions) -> Field:
-    refined = refine(transitions)
-    return Field(refined, NeighbourGraph.build(refined.start))
 
 
 def _songs_since(week: int, listener: int, charts: Charts, music_map: MusicMap) -> Ints:

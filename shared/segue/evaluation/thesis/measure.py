@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from segue.contracts.requests import Recommend
+from segue.contracts.requests import DEFAULT_REGION
 from segue.evaluation.thesis.angles import headline, measure_angles
 from segue.evaluation.thesis.areas import measure_areas
 from segue.evaluation.thesis.controls import choose_controls
@@ -21,13 +21,12 @@ def measure_thesis(charts: Charts, music_map: MusicMap) -> ThesisReport:
     weeks = weekly_centroids(charts, music_map)
     found = find_transitions(weeks)
     controls = choose_controls(found, phase_transitions(find_phases(weeks)), charts, music_map)
-    served = Recommend.model_fields["region"].default
     return ThesisReport(
         dimensions=music_map.dimensions,
         controls=len(controls),
-        headline=headline(controls, served),
+        headline=headline(controls, DEFAULT_REGION),
         statistics=measure_statistics(len(np.unique(weeks.listener)), found, music_map),
         angles=measure_angles(controls),
-        areas=measure_areas(controls, music_map.coordinates, served),
-        future_work=measure_future_work(controls, music_map, served),
+        areas=measure_areas(controls, music_map.coordinates, DEFAULT_REGION),
+        future_work=measure_future_work(controls, music_map, DEFAULT_REGION),
     )
