@@ -7,9 +7,11 @@ import pytest
 
 from segue.catalogue.imported import Imported
 from segue.catalogue.resolution import artist_key, track_key
+from segue.contracts.playlists import SavePlaylist
 from segue.contracts.requests import Recommend
 from segue.contracts.scrobbles import Scrobble
 from segue.history.listens import Intake
+from segue.playlists.fine_map import gather_songs
 from segue.ranking.filters import Filter
 from segue.ranking.listener import Listener
 from segue.ranking.repertoire import Repertoire
@@ -85,3 +87,12 @@ def test_what_is_barred_under_another_name_is_not_offered(other_name):
     request, tide = Recommend(user="ana", exclude=[other_name]), music_map.titles.index("Tide")
     allowed = Filter.of(SimpleNamespace(repertoire=repertoire), Listener.nobody().said, request, 0)
     assert not allowed.allows(np.array([tide])).any()
+
+
+def test_playlists_know_the_other_names_too():
+    music_map = learned((10, "Sailors", "Tide", ID))
+    entries = [{"artist": "Sailors", "track": title} for title in ("Tide", "Ebb")]
+    songs, lists = gather_songs(music_map, [SavePlaylist(title="Sea", entries=entries)])
+    named = [(songs.artist_of(song), songs.titles[song]) for song in lists.song.tolist()]
+    assert named == [("The Sailors", "Tide"), ("The Sailors", "Ebb")]
+    assert songs.artists(np.array([artist_key("Sailors")], np.uint64))[0] >= 0

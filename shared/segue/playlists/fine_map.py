@@ -86,7 +86,8 @@ def _joined(music_map: MusicMap, named: dict[int, Entry], audience: dict[int, in
     keys = np.array(list(named), np.uint64)
     keys = keys[music_map.tracks(keys) < 0]
     new = [named[key] for key in keys.tolist()]
-    new_artists = np.array([artist_key(entry.artist) for entry in new], np.uint64)
+    credited = np.array([artist_key(entry.artist) for entry in new], np.uint64)
+    new_artists = music_map.artist_aliases(credited)
     artist_keys, firsts = np.unique(np.append(music_map.artist_keys, new_artists), True)
     names = music_map.artist_names + [entry.artist for entry in new]
     titles = music_map.titles + [entry.track for entry in new]
@@ -101,4 +102,6 @@ def _joined(music_map: MusicMap, named: dict[int, Entry], audience: dict[int, in
         titles=[titles[each] for each in order.tolist()],
         artist_keys=artist_keys,
         artist_names=[names[each] for each in firsts.tolist()],
+        track_aliases=music_map.track_aliases,
+        artist_aliases=music_map.artist_aliases,
     )
