@@ -3,6 +3,7 @@ import pytest
 
 from segue.taste.refinement import aligned, longest, refine
 from tests import naive
+from tests.bench.algorithms import plain_removals
 from tests.builders import transitions_of
 
 
@@ -34,3 +35,12 @@ def test_only_the_outlier_goes_and_a_loner_stays():
 
 def test_nothing_refines_to_nothing():
     assert len(refine(crowd(0)[:0])) == 0
+
+
+def test_a_vector_that_loses_all_its_nearest_is_measured_against_those_beyond():
+    # Most of these go, so that the first look at the neighbours does not reach far enough.
+    rng = np.random.default_rng(0)
+    starts, vectors = rng.normal(0, 20, (300, 2)), rng.normal(0, 1, (300, 40))
+    kept = aligned(starts, vectors)
+    assert sorted(plain_removals(starts, vectors)) == np.flatnonzero(~kept).tolist()
+    assert kept.mean() < 0.7

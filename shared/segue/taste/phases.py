@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 import numpy as np
+from scipy.spatial.distance import cdist
 
 from segue.arrays import Floats, Ints, Table, runs, starts_run
 from segue.taste.centroids import Weeks, centre_of_mass
@@ -57,11 +58,13 @@ def partition(centroids: Floats) -> list[int]:
     # The best cost of the first so many weeks, and where their last phase begins. The sum of
     # squares is left out of the cost, since it is the same for every partition.
     cost, begins = np.append(0, np.full(n, np.inf)), np.zeros(n + 1, int)
-    for stop in range(MIN_PHASE_WEEKS, n + 1):
-        choices = stop - MIN_PHASE_WEEKS + 1
-        explained = ((sums[stop] - sums[:choices]) ** 2).sum(axis=1) / (stop - np.arange(choices))
-        costs = cost[:choices] - explained + penalty
-        begins[stop], cost[stop] = costs.argmin(), costs.min()
+    # Stops that lie closer than the shortest phase cannot follow each other, so they go together.
+    for first in range(MIN_PHASE_WEEKS, n + 1, MIN_PHASE_WEEKS):
+        stops = np.arange(first, min(first + MIN_PHASE_WEEKS, n + 1))
+        weeks = stops[:, None] - np.arange(first)
+        costs = cost[:first] - cdist(sums[stops], sums[:first], "sqeuclidean") / weeks + penalty
+        costs[weeks < MIN_PHASE_WEEKS] = np.inf
+        begins[stops], cost[stops] = costs.argmin(axis=1), costs.min(axis=1)
 
     starts = [int(begins[n])]
     while starts[-1]:

@@ -1,10 +1,11 @@
 """Algorithm 1: the two phases of a history that differ most, and the vector between them."""
 
 from dataclasses import dataclass
+from itertools import pairwise
 
 import numpy as np
 
-from segue.arrays import Floats, Ints, Table, starts_run
+from segue.arrays import Floats, Ints, Table, runs, starts_run
 from segue.taste.centroids import Weeks, mean_deviation
 
 MIN_WEEKS = 52
@@ -14,6 +15,8 @@ INTERVALS = 5
 _LEAST_DEVIATION = 1e-3
 # Ratios this close are a tie.
 _ROUNDING = 1e-9
+# So many histories at a time stay in the processor's cache.
+_BLOCK = 64
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,22 +35,24 @@ class Transitions(Table):
 
 def find_transitions(weeks: Weeks) -> Transitions:
     """The transition of each listener who has one, in order of listener."""
-    weeks = weeks[weeks.placed]
-    starts = np.flatnonzero(starts_run(weeks.listener))
-    counts = np.diff(starts, append=len(weeks))
-    stops, lengths = starts + counts, counts.clip(max=MAX_WEEKS)
+    placed = np.flatnonzero(weeks.placed)
+    starts = np.flatnonzero(starts_run(weeks.listener[placed]))
+    stops = np.append(starts[1:], len(placed))
+    lengths = (stops - starts).clip(max=MAX_WEEKS)
+    firsts, lengths = (stops - lengths)[lengths >= MIN_WEEKS], lengths[lengths >= MIN_WEEKS]
 
-    # Histories of one length go through the algorithm together. The shortest length is always
-    # among them, so that the result has its columns even where nobody qualifies.
-    parts = []
-    for length in np.union1d(lengths[lengths >= MIN_WEEKS], [MIN_WEEKS]).tolist():
-        first = stops[lengths == length] - length
-        t, start, end, ratio = best_split(weeks.centroid[first[:, None] + np.arange(length)])
-        began, ended = weeks.week[first + t], weeks.week[first + t + length // INTERVALS]
-        parts.append(Transitions(weeks.listener[first], start, end, ratio, began, ended))
-    found = Transitions.concatenate(parts)
-    found = found[found.ratio > 0]
-    return found[np.argsort(found.listener)]
+    # Single precision drops the last bits, which depend on who shares a block.
+    t, ratio = np.empty(len(firsts), int), np.empty(len(firsts), np.float32)
+    start, end = np.empty((2, len(firsts), weeks.centroid.shape[1]), np.float32)
+    # Histories of one length go through the algorithm together.
+    order = lengths.argsort()
+    for length, rows in runs(lengths[order]):
+        for first in range(rows.start, rows.stop, _BLOCK):
+            some = order[first : min(first + _BLOCK, rows.stop)]
+            centroids = weeks.centroid.take(placed[firsts[some, None] + np.arange(length)], axis=0)
+            t[some], start[some], end[some], ratio[some] = best_split(centroids)
+    began, ended = (weeks.week[placed[firsts + t + gap]] for gap in (0, lengths // INTERVALS))
+    return Transitions(weeks.listener[placed[firsts]], start, end, ratio, began, ended)[ratio > 0]
 
 
 def best_split(centroids: Floats) -> tuple[Ints, Floats, Floats, Floats]:
@@ -57,27 +62,32 @@ def best_split(centroids: Floats) -> tuple[Ints, Floats, Floats, Floats]:
     """
     n = centroids.shape[1]
     z = n // INTERVALS
-    t = np.arange(z, n - 2 * z + 1)
-
+    # With the listeners innermost, every step runs over long, unbroken rows.
+    points = centroids.transpose(1, 2, 0).astype(float, order="C")
     # Measured from the first week, a taste that never moves is exactly zero throughout.
-    origin = centroids[:, 0].astype(float)
-    points = centroids - origin[:, None]
-    sums, squares = points.cumsum(axis=1), (points**2).cumsum(axis=1)
-    first, first_deviation = _phase(sums[:, t - 1], squares[:, t - 1], t)
-    second, second_deviation = _phase(
-        sums[:, -1:] - sums[:, t + z - 1], squares[:, -1:] - squares[:, t + z - 1], n - t - z
-    )
-    deviation = np.maximum(first_deviation, second_deviation).clip(min=_LEAST_DEVIATION)
-    ratios = np.linalg.norm(second - first, axis=2) / deviation
+    origin = points[0].copy()
+    points -= origin
+    first, first_deviation = _growing_phase(points[: n - 2 * z], z)
+    second, second_deviation = (each[::-1] for each in _growing_phase(points[: 2 * z - 1 : -1], z))
+    deviation = np.maximum(np.maximum(first_deviation, second_deviation), _LEAST_DEVIATION)
+    steps = second - first
+    ratios = np.sqrt(np.square(steps, out=steps).sum(axis=1)) / deviation
 
-    earliest = np.argmax(ratios >= ratios.max(axis=1, keepdims=True) * (1 - _ROUNDING), axis=1)
-    best = np.arange(len(centroids)), earliest
-    start, end = (np.asarray(origin + centre[best], np.float32) for centre in (first, second))
-    return t[earliest], start, end, ratios[best]
+    best = np.argmax(ratios >= ratios.max(axis=0) * (1 - _ROUNDING), axis=0)
+    each = np.arange(len(centroids))
+    start, end = origin.T + first[best, :, each], origin.T + second[best, :, each]
+    return z + best, start, end, ratios[best, each]
 
 
-def _phase(sums: Floats, squares: Floats, weeks: Ints) -> tuple[Floats, Floats]:
-    """The centre and deviation of phases, from their sums and sums of squares."""
-    centre = sums / weeks[:, None]
-    variance = squares / weeks[:, None] - centre**2
-    return centre, mean_deviation(np.sqrt(variance.clip(min=0)))
+def _growing_phase(points: Floats, least: int) -> tuple[Floats, Floats]:
+    """The centre and deviation of the first `least` weeks, of one week more, and so on."""
+    sums = np.empty((len(points) - least + 1, 2, *points.shape[1:]))
+    sums[0] = points[:least].sum(axis=0), np.square(points[:least]).sum(axis=0)
+    sums[1:, 0] = points[least:]
+    np.square(points[least:], out=sums[1:, 1])
+    for before, row in pairwise(sums):  # several times as fast as `cumsum`
+        row += before
+    sums *= 1 / np.arange(least, len(points) + 1)[:, None, None, None]
+    centre, variance = sums[:, 0], sums[:, 1]
+    variance -= np.square(centre)
+    return centre, mean_deviation(np.sqrt(np.abs(variance, out=variance), out=variance).mT)
