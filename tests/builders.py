@@ -4,7 +4,7 @@ import numpy as np
 
 from segue.catalogue.resolution import track_key
 from segue.contracts.scrobbles import Scrobble
-from segue.history.listens import Intake
+from segue.history.intake import Intake
 from segue.taste.centroids import Weeks
 from segue.taste.map import MusicMap
 from segue.taste.transitions import Transitions

@@ -1,16 +1,16 @@
 """Merges listens and tombstones into stored histories, and derives their weeks again."""
 
 import asyncio
-from collections import Counter
-from collections.abc import Mapping
+from dataclasses import replace
 
 import numpy as np
 
-from segue.catalogue.meanings import Meanings
-from segue.history.listens import Arrivals, Listens
+from segue.arrays import find, order_by, runs
+from segue.history.intake import Arrivals
+from segue.history.listens import Listens
 from segue.history.plays import weekly_charts
 from segue.history.tombstones import EVERYTHING, Tombstones, surviving
-from segue.store.histories import Held, Revision, Scope
+from segue.store.histories import Revision, Scope
 from segue.store.models import NO_MODEL
 from segue.store.packing import blocks_holding
 from segue.store.store import Store
@@ -18,15 +18,22 @@ from segue.streams import metrics
 from segue.taste.centroids import weekly_centroids
 from segue.taste.map import MusicMap
 
+# A large batch is merged in shares that fit the processor's cache. While Redis works on one,
+# the next is computed.
+_LISTENS_A_SHARE = 1 << 16
+_SHARES_AT_ONCE = 3
+
 
 def scope_of(listens: Listens, tombstones: Tombstones) -> Scope:
-    """The weeks that these can change. An erasure changes all."""
+    """The weeks that these sorted tables can change. An erasure changes all."""
+    scope: dict[int, list[int] | None] = {**blocks_holding(listens.listener, listens.time)}
+    if not len(tombstones):
+        return scope
     erasure = tombstones.identity == EVERYTHING
-    weeks = blocks_holding(
-        np.concatenate([listens.listener, tombstones.listener[~erasure]]),
-        np.concatenate([listens.time, tombstones.time[~erasure]]),
-    )
-    return {**weeks, **dict.fromkeys(tombstones.listener[erasure].tolist())}
+    deletions = tombstones[~erasure]
+    for listener, weeks in blocks_holding(deletions.listener, deletions.time).items():
+        scope[listener] = sorted({*weeks, *(scope.get(listener) or ())})
+    return scope | dict.fromkeys(tombstones.listener[erasure].tolist())
 
 
 class Merger:
@@ -34,53 +41,66 @@ class Merger:
         self._store = store
         self._version, self._map = NO_MODEL, MusicMap.blank()
 
-    async def merge(self, scope: Scope, arrivals: Arrivals, tombstones: Tombstones) -> None:
-        """Afterwards the listeners in `scope` are current under the model that serves."""
+    async def merge(self, arrivals: Arrivals, tombstones: Tombstones) -> list[int]:
+        """Returns the listeners concerned, who are now current under the model that serves."""
         await self._store.spellings.add(arrivals.spellings)
+        # A power of two, so that a share is made of whole buckets.
+        count = 1 << (len(arrivals.listens) // _LISTENS_A_SHARE).bit_length()
+        shares = arrivals.listens.listener % count
+        order = order_by(shares)
+        rows, tombstones = dict(runs(shares[order])), tombstones.latest()
+        listeners, turn = list[int](), asyncio.Semaphore(_SHARES_AT_ONCE)
+
+        async def merge_share(share: int) -> None:
+            async with turn:
+                listens = arrivals.listens[order[rows.get(share, slice(0))]].distinct()
+                stones = tombstones[tombstones.listener % count == share]
+                scope = scope_of(listens, stones)
+                await self._settle(scope, replace(arrivals, listens=listens), stones)
+                listeners.extend(scope)
+
+        # All must have ended before a failed batch is tried again.
+        ends = await asyncio.gather(*map(merge_share, range(count)), return_exceptions=True)
+        for failure in filter(None, ends):
+            raise failure
+        return listeners
+
+    async def derive(self, scope: Scope) -> None:
+        """Brings these listeners' weeks up to the model that serves."""
+        await self._settle(scope, Arrivals(Listens.empty(), {}, {}), Tombstones.of([]))
+
+    async def _settle(self, scope: Scope, arrivals: Arrivals, tombstones: Tombstones) -> None:
         await self._follow_model()
         pending = scope
         while pending:
+            version = self._version
             conflicts = await self._try(pending, arrivals, tombstones)
             metrics.CONFLICTS.inc(len(conflicts))
             # A switch in mid-write may be swept up before this write has landed.
-            switched = await self._follow_model()
-            pending = scope if switched else {each: scope[each] for each in conflicts}
+            await self._follow_model()
+            pending = (
+                {each: scope[each] for each in conflicts} if self._version == version else scope
+            )
 
     async def _try(self, scope: Scope, arrivals: Arrivals, tombstones: Tombstones) -> list[int]:
+        music_map = self._map
         held = await self._store.histories.read(scope, self._version.name)
-        stored = await asyncio.to_thread(held.listens)
-        listeners = np.array(list(scope))
-        new = arrivals.listens[np.isin(arrivals.listens.listener, listeners)]
-        meanings = await self._store.spellings.meanings(
-            np.concatenate([stored.spelling, new.spelling]), arrivals.spellings
-        )
-        tombstones = tombstones[np.isin(tombstones.listener, listeners)]
-        revision = await asyncio.to_thread(
-            self._revise, held, stored, new, tombstones, meanings, arrivals.names
-        )
+        stored, listeners = held.listens(), np.sort(np.fromiter(scope, np.int64, len(scope)))
+        new = arrivals.listens.where(find(listeners, arrivals.listens.listener) >= 0)
+        tombstones = tombstones.where(find(listeners, tombstones.listener) >= 0)
+        tombstones = Tombstones.concatenate([held.tombstones(), tombstones]).latest()
+        listens = Listens.concatenate([stored, new]).distinct() if len(stored) else new
+        listens = surviving(listens, tombstones)
+
+        meanings = await self._store.spellings.meanings(listens.spelling, arrivals.spellings)
+        weeks = weekly_centroids(weekly_charts(listens, meanings), music_map)
+        before, after = stored.counts(), listens.counts()
+        gained = {each: after.get(each, 0) - before.get(each, 0) for each in scope}
+        revision = Revision(listens, tombstones, weeks, gained, arrivals.names)
         return await self._store.histories.write(held, revision)
 
-    def _revise(
-        self,
-        held: Held,
-        stored: Listens,
-        new: Listens,
-        new_tombstones: Tombstones,
-        meanings: Meanings,
-        names: Mapping[int, str],
-    ) -> Revision:
-        tombstones = Tombstones.concatenate([held.tombstones(), new_tombstones]).latest()
-        listens = surviving(Listens.concatenate([stored, new]).distinct(), tombstones)
-        weeks = weekly_centroids(weekly_charts(listens, meanings), self._map)
-        gained = Counter(listens.counts())
-        gained.subtract(stored.counts())
-        return Revision(listens, tombstones, weeks, gained, names)
-
-    async def _follow_model(self) -> bool:
-        """True where another model serves now."""
+    async def _follow_model(self) -> None:
         version = await self._store.models.serving()
-        if version == self._version:
-            return False
-        self._map = await asyncio.to_thread(self._store.files.map, version)
-        self._version = version
-        return True
+        if version != self._version:
+            music_map = await asyncio.to_thread(self._store.files.map, version)
+            self._version, self._map = version, music_map

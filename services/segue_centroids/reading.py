@@ -1,41 +1,72 @@
-"""Turns a batch of records into listens, tombstones and rejections."""
+"""Gathers records into a batch of listens, edits and rejections."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from operator import attrgetter
 
+import numpy as np
 from pydantic import ValidationError
 
 from segue.contracts.edits import EDIT, Edit
-from segue.contracts.scrobbles import Rejection, parse_scrobbles
-from segue.contracts.topics import Namespace, Topic
-from segue.history.listens import Arrivals, Intake
-from segue.streams.service import Record
+from segue.contracts.scrobbles import Rejection
+from segue.contracts.topics import Topic
+from segue.history.intake import Arrivals, Intake
+from segue.streams.batches import Inbox
+from segue.streams.service import Record, Service
+
+# Few enough that their objects stay in the processor's cache.
+_RECORDS_A_FETCH = 4000
+# Most of the cost of storing is by the listener, so a backlog is gathered into large batches.
+_LISTENS_A_BATCH = 1_000_000
+_OTHERS_A_BATCH = 1000
 
 
-@dataclass(frozen=True)
+@dataclass
 class Batch:
-    arrivals: Arrivals
-    edits: list[tuple[Edit, int]]  # each with the time at which the broker appended it
-    rejected: list[tuple[Record, Rejection]]
-    model_switched: bool
+    arrivals: Arrivals = field(init=False)
+    # Each with the time at which the broker appended it.
+    edits: list[tuple[Edit, int]] = field(default_factory=list)
+    rejected: list[tuple[Record, Rejection]] = field(default_factory=list)
+    model_switched: bool = False
 
 
-def read_batch(records: Sequence[Record], namespace: Namespace) -> Batch:
-    scrobbles_topic, edits_topic = namespace.topic(Topic.SCROBBLES), namespace.topic(Topic.EDITS)
-    intake, edits, model_switched = Intake(), [], False
-    rejected: list[tuple[Record, Rejection]] = []
-    for record in records:
-        value = record.value or b""
-        if record.topic == scrobbles_topic:
-            scrobbles, rejections = parse_scrobbles(value, record.timestamp // 1000)
-            intake.add(scrobbles, record.timestamp)
-            if rejections:
-                rejected += [(record, rejection) for rejection in rejections]
-        elif record.topic == edits_topic:
-            try:
-                edits.append((EDIT.validate_json(value), record.timestamp))
-            except ValidationError as error:
-                rejected.append((record, Rejection.of(error, value)))
-        else:
-            model_switched = True
-    return Batch(intake.arrivals(), edits, rejected, model_switched)
+class Reader:
+    def __init__(self, service: Service, inbox: Inbox) -> None:
+        self._service, self._inbox = service, inbox
+        self._intake, self._sweep = Intake(), b""
+
+    async def gather(self) -> Batch:
+        """Waits for a record, and then takes what else the broker has, up to a limit."""
+        batch, records = Batch(), list[Record]()
+        while not records:
+            records = await self._inbox.fetch(_RECORDS_A_FETCH)
+        while records:
+            # After the fetch: a sweep that begins later waits until these are committed.
+            await self._service.health.through_outages(self._follow_sweeps)
+            self._read(records, batch)
+            is_full = len(self._intake) >= _LISTENS_A_BATCH
+            is_full |= len(batch.edits) + len(batch.rejected) >= _OTHERS_A_BATCH
+            more = self._inbox.is_behind and not is_full
+            records = await self._inbox.fetch(_RECORDS_A_FETCH) if more else []
+        batch.arrivals = self._intake.arrivals()
+        return batch
+
+    async def _follow_sweeps(self) -> None:
+        if (sweep := await self._service.store.spellings.last_sweep()) != self._sweep:
+            self._intake.forget_spellings()
+            self._sweep = sweep
+
+    def _read(self, records: Sequence[Record], batch: Batch) -> None:
+        scrobbles, edits = map(self._service.namespace.topic, (Topic.SCROBBLES, Topic.EDITS))
+        listens = [record for record in records if record.topic == scrobbles]
+        appended = np.fromiter(map(attrgetter("timestamp"), listens), np.int64, len(listens))
+        rejected = self._intake.read([record.value or b"" for record in listens], appended)
+        batch.rejected += [(listens[place], rejection) for place, rejection in rejected]
+        for record in records if len(listens) < len(records) else []:
+            if record.topic == edits:
+                try:
+                    batch.edits.append((EDIT.validate_json(record.value or b""), record.timestamp))
+                except ValidationError as error:
+                    batch.rejected.append((record, Rejection.of(error, record.value or b"")))
+            elif record.topic != scrobbles:
+                batch.model_switched = True

@@ -1,7 +1,10 @@
 """`segue evaluate`: files in, measures out. It needs no server."""
 
+import time
 from collections.abc import Sequence
 from pathlib import Path
+
+import numpy as np
 
 from segue.contracts.playlists import SavePlaylist
 from segue.errors import SegueError
@@ -10,26 +13,24 @@ from segue.evaluation.listens import Evaluation
 from segue.evaluation.thesis import plots as thesis_plots
 from segue.formats.listens import Options, read_listens
 from segue.formats.playlists.files import holds_playlists, read_playlists
-from segue.history.listens import Intake, Listens
+from segue.history.intake import Intake
 from segue.training.corpus import Corpus
 from segue_cli.terminal import notices, working
 
 
 def read_corpus(paths: Sequence[Path], options: Options) -> Corpus:
-    parts, spellings, skipped = [Listens.empty()], {}, 0
+    intake, skipped = Intake(), 0
     for path in paths:
         with working(f"Reading {path.name}") as progress:
             for part in read_listens(path, options):
-                intake = Intake()
-                intake.add(part.scrobbles, appended=0)
-                arrivals = intake.arrivals()
-                parts.append(arrivals.listens)
-                spellings.update(arrivals.spellings)
+                values = [value for _, value in part.records]
+                intake.read(values, np.full(len(values), time.time_ns() // 1_000_000))
                 skipped += len(part.rejected)
                 progress(part.progress)
     if skipped:
         notices.print(f"Skipped {skipped:,} rows that `segue import` would skip too.")
-    corpus = Corpus.of(Listens.concatenate(parts), spellings)
+    arrivals = intake.arrivals()
+    corpus = Corpus.of(arrivals.listens, arrivals.spellings)
     if not len(corpus.plays):
         raise SegueError("These files hold no play.")
     return corpus

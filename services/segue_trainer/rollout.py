@@ -9,6 +9,7 @@ from typing import Self
 
 import numpy as np
 
+from segue.catalogue.meanings import Meanings
 from segue.catalogue.resolution import RULES_VERSION
 from segue.contracts.events import ModelSwitched, VectorsRefined
 from segue.contracts.playlists import SavePlaylist
@@ -45,13 +46,15 @@ class Stock:
     @classmethod
     async def read(cls, store: Store) -> Self:
         serving, parts, heads = await store.models.serving(), [], dict[int, Head]()
+        known = Meanings.resolve({})
         for scope in portions(await store.histories.heads()):
             held = await store.histories.read(scope, serving.name)
             listens = await asyncio.to_thread(held.listens)
             meanings = await store.spellings.meanings(listens.spelling)
             parts.append(await asyncio.to_thread(count_plays, listens, meanings))
             heads |= held.heads()
-        corpus = Corpus(Plays.concatenate(parts), await store.spellings.all(), meanings)
+            known = known.union(meanings)
+        corpus = Corpus(Plays.concatenate(parts), await store.spellings.all(), known)
         return cls(serving, corpus, heads, *await store.playlists.all())
 
 

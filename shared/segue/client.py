@@ -54,7 +54,9 @@ class Client:
 
     async def __aenter__(self) -> Self:
         async with AsyncExitStack() as stack, self._within(DEFAULT_DEADLINE, "Kafka"):
-            self._producer = await stack.enter_async_context(open_producer(self._servers))
+            # Not lz4: at aiokafka's level it takes seven times as long.
+            producer = open_producer(self._servers, compression_type="snappy")
+            self._producer = await stack.enter_async_context(producer)
             self._cluster = await self._producer.client.fetch_all_metadata()
             self._namespace.check_exists(self._cluster.topics())
             self._stack = stack.pop_all()

@@ -12,7 +12,7 @@ from segue.history.listens import listener_id
 from segue.history.tombstones import Tombstones
 from segue.store.models import NO_MODEL, Version
 from segue.store.store import Store
-from segue_centroids.merging import Merger, scope_of
+from segue_centroids.merging import Merger
 from tests import naive
 from tests.builders import MONDAY, arrivals, scrobble, transitions_of
 
@@ -29,7 +29,7 @@ async def deliver(store, event, appended):
     is_listen = isinstance(event, dict)
     got = arrivals([event] if is_listen else [], appended)
     tombstones = Tombstones.of([] if is_listen else [(event, appended)])
-    await Merger(store).merge(scope_of(got.listens, tombstones), got, tombstones)
+    await Merger(store).merge(got, tombstones)
 
 
 @pytest.mark.parametrize("seed", range(6))

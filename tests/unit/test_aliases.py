@@ -10,7 +10,7 @@ from segue.catalogue.resolution import artist_key, track_key
 from segue.contracts.playlists import SavePlaylist
 from segue.contracts.requests import Recommend
 from segue.contracts.scrobbles import Scrobble
-from segue.history.listens import Intake
+from segue.history.intake import Intake
 from segue.playlists.fine_map import gather_songs
 from segue.ranking.filters import Filter
 from segue.ranking.listener import Listener

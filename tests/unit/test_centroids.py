@@ -17,7 +17,7 @@ times = st.builds(lambda w, s: MONDAY + w * WEEK + s, st.integers(0, 3), st.inte
 
 def weeks_from(scrobbles, points=POINTS):
     got = arrivals(scrobbles)
-    charts = weekly_charts(got.listens, Meanings.resolve(got.spellings))
+    charts = weekly_charts(got.listens.distinct(), Meanings.resolve(got.spellings))
     return weekly_centroids(charts, map_of(points))
 
 

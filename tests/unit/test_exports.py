@@ -6,7 +6,7 @@ import pytest
 
 from segue.catalogue.resolution import artist_key
 from segue.errors import SegueError
-from segue.history.listens import Intake
+from segue.history.intake import Intake
 from segue.training.corpus import Corpus
 from tests.unit.reading import TIDE, T, brainz, encoded, lastfm, lines, read_path, spotify
 

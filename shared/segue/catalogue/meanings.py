@@ -7,7 +7,7 @@ from typing import Self
 
 import numpy as np
 
-from segue.arrays import Bools, Ints, Table, find
+from segue.arrays import Bools, Ints, Table, find, starts_run
 from segue.catalogue.resolution import keys_of
 from segue.catalogue.spellings import Spelling
 
@@ -33,14 +33,18 @@ class Meanings(Table):
         return cls(np.array(ids, np.uint64), track, artist, skipped, song)
 
     def lacking(self, ids: Ints) -> Ints:
-        return np.unique(ids[find(self.spelling, ids) < 0])
+        return ids[find(self.spelling, ids) < 0]
+
+    def among(self, ids: Ints) -> Self:
+        """The rows of those of these sorted ids that are in the table."""
+        rows = find(self.spelling, ids)
+        return self[rows[rows >= 0]]
 
     def union(self, other: Self) -> Self:
-        new = other[find(self.spelling, other.spelling) < 0]
-        places = np.searchsorted(self.spelling, new.spelling)
-        pairs = zip(self.columns().values(), new.columns().values(), strict=True)
-        return type(self)(*(np.insert(mine, places, theirs) for mine, theirs in pairs))
+        both = self.concatenate([self, other])
+        order = both.spelling.argsort(kind="stable")  # which merges the two sorted halves
+        return both[order[starts_run(both.spelling[order])]]
 
     def of(self, ids: Ints) -> Self:
         """A row for each id. All of them must be in the table."""
-        return self[np.searchsorted(self.spelling, ids)]
+        return self[find(self.spelling, ids)]

@@ -11,6 +11,7 @@ from pydantic import (
     Field,
     GetPydanticSchema,
     StringConstraints,
+    TypeAdapter,
     ValidationError,
 )
 from pydantic_core import PydanticCustomError, core_schema
@@ -59,6 +60,10 @@ UnixTime = Annotated[
     | Annotated[Any, AfterValidator(_to_seconds)],
     Field(union_mode="left_to_right"),
 ]
+
+# For one value at a time, by the rules of a message.
+NAME: TypeAdapter[str] = TypeAdapter(Name, config=Message.model_config)
+UNIX_TIME: TypeAdapter[int] = TypeAdapter(UnixTime, config=Message.model_config)
 
 # A listen is worth more than any of its optional fields: a faulty one is left out.
 OrNone = GetPydanticSchema(

@@ -3,21 +3,27 @@
 import time
 from collections import Counter
 from dataclasses import dataclass, field
+from io import BytesIO
 from pathlib import Path
+from typing import Annotated
 
 import polars as pl
+from polars.exceptions import ColumnNotFoundError
+from pydantic import Field, TypeAdapter, ValidationError
 
-from segue.contracts.fields import MAX_NAME_LENGTH
+from segue.contracts.fields import MAX_NAME_LENGTH, NAME, Name
 from segue.contracts.scrobbles import (
+    MAX_BYTES_A_SCROBBLE,
     MAX_RECORD_BYTES,
     MAX_SCROBBLES_A_RECORD,
     Rejection,
-    Scrobble,
     parse_scrobbles,
     to_records,
 )
 from segue.formats.columns import left_out
 from segue.formats.times import TimeReader
+
+_NAMES = TypeAdapter(Annotated[list[Name], Field(fail_fast=True)])
 
 
 @dataclass(frozen=True)
@@ -32,23 +38,29 @@ class Part:
     records: list[tuple[str, bytes]] = field(default_factory=list)  # key and value
     accepted: Counter[str] = field(default_factory=Counter)  # by user
 
-    @property
-    def scrobbles(self) -> list[Scrobble]:
-        """Parsed anew: keeping so many objects would have the garbage collector slow an import."""
-        now = int(time.time())
-        return [each for _, value in self.records for each in parse_scrobbles(value, now)[0]]
-
     def add(self, rows: pl.DataFrame, times: TimeReader) -> None:
         """Judges rows by the service's own rules, so that what is accepted here is stored there."""
         rows = _clipped(self._with_seconds(rows, times)).sort("user", maintain_order=True)
+        is_sound = _is_sound(rows)
         for some in rows.iter_slices(MAX_SCROBBLES_A_RECORD):
-            value = some.write_json().encode()
-            scrobbles, rejections = parse_scrobbles(value, int(time.time()))
-            whole = not rejections and len(value) <= MAX_RECORD_BYTES
-            values = [value] if whole else to_records(scrobbles)
-            self.records.extend((scrobbles[0].user, each) for each in values if scrobbles)
-            self.rejected.extend(each._replace(value=each.value[:200]) for each in rejections)
-            self.accepted.update([each.user for each in scrobbles])
+            some.write_json(buffer := BytesIO())
+            value = buffer.getvalue()
+            fits = len(value) <= min(MAX_RECORD_BYTES, MAX_BYTES_A_SCROBBLE * len(some))
+            if fits and (is_sound or _is_sound(some)):
+                users = [
+                    (NAME.validate_python(it["value"]), it["len"]) for it in some["user"].rle()
+                ]
+                self.records.append((users[0][0], value))
+                for user, count in users:
+                    self.accepted[user] += count
+            else:
+                self._sort_out(value)
+
+    def _sort_out(self, value: bytes) -> None:
+        scrobbles, rejections = parse_scrobbles(value, int(time.time()))
+        self.records.extend((scrobbles[0].user, each) for each in to_records(scrobbles))
+        self.rejected.extend(each._replace(value=each.value[:200]) for each in rejections)
+        self.accepted.update([each.user for each in scrobbles])
 
     def _with_seconds(self, rows: pl.DataFrame, times: TimeReader) -> pl.DataFrame:
         given = rows["listened_at"]
@@ -62,6 +74,18 @@ class Part:
         rows = rows.drop("row", "utc_time", strict=False)
         texts = pl.exclude("listened_at").cast(pl.String)
         return rows.select(texts, listened_at=seconds).drop_nulls("listened_at")
+
+
+def _is_sound(rows: pl.DataFrame) -> bool:
+    """Whether the contract takes every row. It is asked of each distinct name, and of two times."""
+    try:
+        for name in ("user", "artist", "track"):
+            _NAMES.validate_python(rows[name].unique().to_list())
+    except (ValidationError, ColumnNotFoundError):
+        return False
+    times = pl.col("listened_at")
+    extremes = rows.select(pl.all().gather(times.arg_min().append(times.arg_max())))
+    return not parse_scrobbles(extremes.write_json().encode(), int(time.time()))[1]
 
 
 def _clipped(rows: pl.DataFrame) -> pl.DataFrame:

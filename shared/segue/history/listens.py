@@ -1,16 +1,12 @@
 """Listens as columns. A history is a set of them, so merging is a union."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 from hashlib import blake2b
-from operator import attrgetter
 from typing import Self
 
 import numpy as np
 
-from segue.arrays import Ints, Table, runs, starts_run
-from segue.catalogue.spellings import Spelling, spelling_id
-from segue.contracts.scrobbles import Scrobble
+from segue.arrays import Ints, Table, order_by, run_lengths, starts_run
 
 
 def listener_id(user: str) -> int:
@@ -41,8 +37,16 @@ class Listens(Table):
 
     def distinct(self) -> Self:
         """In order of listener and time, each row once, with its latest delivery."""
-        ordered = self[np.lexsort((self.spelling.astype(np.uint32), self.identity, self.listener))]
-        starts = np.flatnonzero(starts_run(ordered.listener, ordered.time, ordered.spelling))
+        order = order_by(self.listener, self.time)
+        new_second = starts_run(self.listener[order], self.time[order])
+        if new_second.all():
+            return self[order]
+        # Spellings are costly to sort by, and matter only within a second.
+        tied = np.flatnonzero(~(new_second & np.roll(new_second, -1)))
+        rows = order[tied]
+        order[tied] = rows[order_by(new_second[tied].cumsum(), self.spelling[rows])]
+        ordered = self[order]
+        starts = np.flatnonzero(new_second | starts_run(ordered.spelling))
         result = ordered[starts]
         np.maximum.reduceat(ordered.appended, starts, out=result.appended)
         return result
@@ -50,49 +54,6 @@ class Listens(Table):
     def counts(self) -> dict[int, int]:
         """By listener, of a distinct table. A listen that came in several spellings is one."""
         listener = self.listener[starts_run(self.listener, self.identity)]
-        return {each: rows.stop - rows.start for each, rows in runs(listener)}
-
-
-@dataclass(frozen=True)
-class Arrivals:
-    """Scrobbles in the form in which they are stored."""
-
-    listens: Listens
-    names: dict[int, str]
-    spellings: dict[int, Spelling]
-
-
-_spelling_of = attrgetter(*Spelling._fields)
-
-
-class _SpellingIds(dict[tuple[object, ...], int]):
-    def __missing__(self, fields: tuple[object, ...]) -> int:
-        return self.setdefault(fields, spelling_id(Spelling._make(fields)))
-
-
-class _ListenerIds(dict[str, int]):
-    def __missing__(self, user: str) -> int:
-        return self.setdefault(user, listener_id(user))
-
-
-class Intake:
-    """Gathers scrobbles into columns, hashing each distinct name and spelling once."""
-
-    def __init__(self) -> None:
-        self._listener_ids = _ListenerIds()
-        self._spelling_ids = _SpellingIds()
-        self._rows: list[int] = []
-
-    def add(self, scrobbles: Sequence[Scrobble], appended: int) -> None:
-        listeners, spellings, rows = self._listener_ids, self._spelling_ids, self._rows
-        for each in scrobbles:
-            rows += listeners[each.user], each.listened_at, spellings[_spelling_of(each)], appended
-
-    def arrivals(self) -> Arrivals:
-        columns = np.array(self._rows, np.uint64).reshape(-1, 4).T.copy()
-        listener, time, _, appended = columns.view(np.int64)
-        return Arrivals(
-            Listens(listener, time, columns[2], appended),
-            {each: user for user, each in self._listener_ids.items()},
-            {each: Spelling._make(fields) for fields, each in self._spelling_ids.items()},
-        )
+        starts = np.flatnonzero(starts_run(listener))
+        counts = run_lengths(starts, len(listener))
+        return dict(zip(listener[starts].tolist(), counts.tolist(), strict=True))

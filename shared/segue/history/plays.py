@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from segue.arrays import Bools, Ints, Table, starts_run
+from segue.arrays import Bools, Ints, Table, find, order_by, run_lengths, starts_run
 from segue.catalogue.meanings import Meanings
 from segue.history.calendar import week_of
 from segue.history.listens import Listens
@@ -37,9 +37,11 @@ class Charts(Table):
 
 def count_plays(listens: Listens, meanings: Meanings) -> Plays:
     """Takes `distinct` listens."""
-    meant = meanings.of(listens.spelling)
-    plays = Plays(listens.listener, listens.time, listens.spelling, meant.track, meant.artist)
-    return plays[np.sort(_rows_that_count(listens, meant))]
+    spelling = find(meanings.spelling, listens.spelling)
+    track = meanings.track[spelling]
+    artist = meanings.artist[spelling]
+    plays = Plays(listens.listener, listens.time, listens.spelling, track, artist)
+    return plays.where(_rows_that_count(listens, track, meanings.skipped[spelling]))
 
 
 def starts_listening(listener: Ints, time: Ints) -> Bools:
@@ -50,33 +52,29 @@ def starts_listening(listener: Ints, time: Ints) -> Bools:
 
 
 def weekly_charts(listens: Listens, meanings: Meanings) -> Charts:
-    meant = meanings.of(listens.spelling)
-    rows = _rows_that_count(listens, meant)
-    return _tally(listens.listener[rows], meant.track[rows], listens.time[rows])
+    """Takes `distinct` listens."""
+    return charts_of(count_plays(listens, meanings))
 
 
 def charts_of(plays: Plays) -> Charts:
-    rows = np.lexsort((plays.track, plays.listener))
-    return _tally(plays.listener[rows], plays.track[rows], plays.time[rows])
-
-
-def _rows_that_count(listens: Listens, meant: Meanings) -> Ints:
-    """A skip is no play, nor is a start within 60 s of the same track's last one.
-
-    The rows are in order of listener, track and time.
-    """
-    heard = np.flatnonzero(~meant.skipped)
-    heard = heard[np.lexsort((listens.time[heard], meant.track[heard], listens.listener[heard]))]
-    is_play = starts_run(listens.listener[heard], meant.track[heard])
-    is_play[1:] |= np.diff(listens.time[heard]) >= REPEAT_SECONDS
-    return heard[is_play]
-
-
-def _tally(listener: Ints, track: Ints, time: Ints) -> Charts:
-    """Takes plays in order of listener, track and time."""
-    week = week_of(time)
-    starts = np.flatnonzero(starts_run(listener, track, week))
-    charts = Charts(
-        listener[starts], week[starts], track[starts], np.diff(starts, append=len(week))
+    week = week_of(plays.time)
+    track = plays.track[order_by(starts_run(plays.listener, week).cumsum(), plays.track)]
+    starts = np.flatnonzero(starts_run(plays.listener, week, track))
+    return Charts(
+        plays.listener[starts], week[starts], track[starts], run_lengths(starts, len(week))
     )
-    return charts[np.lexsort((charts.week.astype(np.uint16), charts.listener))]
+
+
+def _rows_that_count(listens: Listens, track: Ints, skipped: Bools) -> Bools:
+    """A skip is no play, nor is a start within 60 s of the same track's last one."""
+    # Only listens that crowd together can repeat each other, and few do.
+    close = listens.time[1:] - listens.time[:-1] < REPEAT_SECONDS
+    crowded = np.zeros(len(track), dtype=bool)
+    crowded[1:] = close
+    crowded[:-1] |= close
+    counts, rows = ~skipped, np.flatnonzero(crowded & ~skipped)
+    if len(rows):
+        rows = rows[order_by(listens.listener[rows], track[rows])]
+        repeats = ~starts_run(listens.listener[rows], track[rows])[1:]
+        counts[rows[1:][repeats & (np.diff(listens.time[rows]) < REPEAT_SECONDS)]] = False
+    return counts

@@ -44,6 +44,8 @@ class Tombstones(Table):
 
     def latest(self) -> Self:
         """In order, without those that a later deletion or erasure makes needless."""
+        if not len(self):
+            return self
         ordered = self[np.lexsort((-self.appended, self.identity, self.listener))]
         ordered = ordered[starts_run(ordered.listener, ordered.identity)]
         erasure = ordered.identity == EVERYTHING
@@ -60,7 +62,7 @@ def surviving(listens: Listens, tombstones: Tombstones) -> Listens:
         erased_at = own.appended[0] if own.identity[0] == EVERYTHING else -1
         deleted_at = _appended(own, find(own.identity, listens[theirs].identity))
         hidden[theirs] = listens.appended[theirs] <= np.maximum(erased_at, deleted_at)
-    return listens[~hidden]
+    return listens.where(~hidden)
 
 
 def _appended(tombstones: Tombstones, rows: Ints) -> Ints:

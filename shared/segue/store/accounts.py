@@ -71,7 +71,7 @@ class Accounts:
             *set_fields(self._accounts, {user: _encode(new)}),
             *set_fields(self._credentials, credentials),
         ]
-        guard = Guard(self._accounts, user, _encode(old) or b"")
+        guard = Guard(self._accounts, {user: _encode(old) or b""})
         return await self._database.call(*commands, guard=guard) is not None
 
 

@@ -2,14 +2,15 @@
 
 from collections import defaultdict
 from collections.abc import AsyncIterator, Iterable, Iterator, Mapping, Sequence
-from contextlib import asynccontextmanager, contextmanager
+from contextlib import AsyncExitStack, asynccontextmanager, contextmanager
 from itertools import chain
 from typing import Any, NamedTuple, Self, TypeAlias
 from urllib.parse import urlsplit
 
 import msgpack
 from redis import RedisError
-from redis.asyncio import BlockingConnectionPool, Redis
+from redis.asyncio import BlockingConnectionPool, Redis, RedisCluster
+from redis.exceptions import RedisClusterException
 
 from segue.errors import SegueError, Unavailable
 from segue.settings import Settings
@@ -17,14 +18,24 @@ from segue.settings import Settings
 FORMAT_VERSION = 1
 DURABLE = {"appendonly": "yes", "appendfsync": "always", "maxmemory-policy": "noeviction"}
 
+_CONNECTION: dict[str, Any] = {"protocol": 2, "socket_connect_timeout": 5, "socket_timeout": 60}
+# Well below the number of arguments that Lua can pass.
+_FIELDS_A_COMMAND = 1000
+
 # Lua's numbers are doubles, so ids go as text.
 Command: TypeAlias = tuple[str | bytes | int, ...]
 
 _RUN_STEPS = """
+local function holds(guard)
+  for field, value in pairs(guard[2]) do
+    if (redis.call('HGET', guard[1], field) or '') ~= value then return false end
+  end
+  return true
+end
 local results = {}
 for i, step in ipairs(cmsgpack.unpack(ARGV[1])) do
   local commands, guard = step[1], step[2]
-  if guard and (redis.call('HGET', guard[1], guard[2]) or '') ~= guard[3] then
+  if guard and not holds(guard) then
     results[i] = false
   else
     local replies = {}
@@ -37,11 +48,10 @@ return results
 
 
 class Guard(NamedTuple):
-    """Holds where a hash's field has this value. A missing field has the empty value."""
+    """Holds where a hash's fields have these values. A missing field has the empty value."""
 
     key: str
-    field: str
-    value: bytes
+    values: dict[str, bytes]
 
 
 class Step(NamedTuple):
@@ -53,10 +63,10 @@ class Step(NamedTuple):
 
 def set_fields(key: str, values: Mapping[Any, bytes | None]) -> list[Command]:
     """The commands that give a hash these values. None removes a field."""
-    kept = [pair for pair in values.items() if pair[1] is not None]
-    gone = [field for field, value in values.items() if value is None]
-    commands: list[Command] = [("HSET", key, *chain.from_iterable(kept))] if kept else []  # type: ignore[arg-type]
-    return [*commands, ("HDEL", key, *gone)] if gone else commands
+    if None not in values.values():
+        return [("HSET", key, *chain.from_iterable(values.items()))] if values else []  # type: ignore[arg-type]
+    kept = {field: value for field, value in values.items() if value is not None}
+    return [*set_fields(key, kept), ("HDEL", key, *values.keys() - kept.keys())]
 
 
 def numbered(flat: Sequence[bytes]) -> dict[int, bytes]:
@@ -64,24 +74,35 @@ def numbered(flat: Sequence[bytes]) -> dict[int, bytes]:
     return dict(zip(map(int, flat[::2]), flat[1::2], strict=True))
 
 
+def present(fields: Sequence[int], values: Sequence[bytes | None]) -> dict[int, bytes]:
+    """HMGET's reply, without the fields that are missing."""
+    return {field: value for field, value in zip(fields, values, strict=True) if value}
+
+
 class Database:
     """Every method raises Unavailable while Redis is down, loading or out of memory."""
 
     def __init__(self, redis: Redis, settings: Settings) -> None:
-        self._redis = redis
+        self._redis: Redis | RedisCluster = redis
         self._address = urlsplit(settings.redis).netloc.rpartition("@")[2] or "its socket"
         self.namespace = settings.namespace
         self.buckets = settings.buckets
+        # Redis's msgpack predates the binary type.
+        self._pack = msgpack.Packer(use_bin_type=False).pack
 
     @classmethod
     @asynccontextmanager
     async def open(cls, settings: Settings) -> AsyncIterator[Self]:
-        """Connects on first use. Call `check` before anything else."""
-        pool = BlockingConnectionPool.from_url(
-            settings.redis, protocol=2, socket_connect_timeout=5, socket_timeout=60
-        )
-        async with Redis.from_pool(pool) as redis:
-            yield cls(redis, settings)
+        """Of one server, or of the cluster that it is part of. Raises SegueError if it is unfit."""
+        pool = BlockingConnectionPool.from_url(settings.redis, **_CONNECTION)
+        async with AsyncExitStack() as stack:
+            self = cls(redis := await stack.enter_async_context(Redis.from_pool(pool)), settings)
+            with self._outages():
+                if (await redis.info("cluster")).get("cluster_enabled"):
+                    cluster = RedisCluster.from_url(settings.redis, **_CONNECTION)
+                    self._redis = await stack.enter_async_context(cluster)
+            await self._check()
+            yield self
 
     def key(self, number: int, name: str) -> str:
         """A key in the bucket of a listener's or a spelling's id."""
@@ -90,6 +111,17 @@ class Database:
     def global_key(self, name: str) -> str:
         return f"{self.namespace}:{{all}}:{name}"
 
+    def by_bucket(self, ids: Iterable[int]) -> list[list[int]]:
+        """Groups of ids that share a bucket, each small enough for one command."""
+        buckets = defaultdict(list)
+        for each in ids:
+            buckets[each % self.buckets].append(each)
+        return [
+            some[first : first + _FIELDS_A_COMMAND]
+            for some in buckets.values()
+            for first in range(0, len(some), _FIELDS_A_COMMAND)
+        ]
+
     async def run(self, steps: Sequence[Step]) -> list[Any]:
         """For each step, its commands' replies, or None where its guard failed."""
         by_bucket = defaultdict(list)
@@ -97,8 +129,7 @@ class Database:
             by_bucket[str(step.commands[0][1]).partition("}")[0] + "}"].append(place)
         pipeline = self._redis.pipeline(transaction=False)
         for bucket, places in by_bucket.items():
-            # Redis's msgpack predates the binary type.
-            packed = msgpack.packb([steps[place] for place in places], use_bin_type=False)
+            packed = self._pack([steps[place] for place in places])
             pipeline.execute_command("EVAL", _RUN_STEPS, 1, bucket, packed)
         with self._outages():
             replies = await pipeline.execute()
@@ -123,20 +154,27 @@ class Database:
         await self.run([Step([("UNLINK", key)]) for key in keys])
 
     async def ping(self) -> None:
-        with self._outages():
-            await self._redis.ping()
+        await self._on_every_server("PING")
 
     async def rewrite_log(self) -> None:
         """Redis's file holds every deleted value until this has run. It runs in the background."""
-        with self._outages():
-            await self._redis.bgrewriteaof()
+        await self._on_every_server("BGREWRITEAOF")
 
-    async def check(self) -> None:
-        """Refuses a Redis that could lose listens, and a store that this version cannot read."""
+    async def _on_every_server(self, *command: str) -> list[Any]:
+        redis: Any = self._redis
         with self._outages():
-            config = await self._redis.config_get(*DURABLE)
+            if not isinstance(self._redis, RedisCluster):
+                return [await redis.execute_command(*command)]
+            nodes = redis.get_primaries()
+            return [await redis.execute_command(*command, target_nodes=node) for node in nodes]
+
+    async def _check(self) -> None:
+        """Refuses a Redis that could lose listens, and a store that this version cannot read."""
+        configs = await self._on_every_server("CONFIG GET", *DURABLE)
         if wrong := [
-            f"`{name} {value}`" for name, value in DURABLE.items() if config[name] != value
+            f"`{name} {value}`"
+            for name, value in DURABLE.items()
+            if any(config[name] != value for config in configs)
         ]:
             raise SegueError(
                 f"Redis at {self._address} could lose listens. "
@@ -159,7 +197,7 @@ class Database:
     def _outages(self) -> Iterator[None]:
         try:
             yield
-        except RedisError as error:
+        except (RedisError, RedisClusterException) as error:
             # A pipeline's error quotes the failed command, which holds listeners' data.
             cause = str(error).rpartition("caused error: ")[2]
             raise Unavailable(f"Redis at {self._address} is unavailable: {cause}") from error

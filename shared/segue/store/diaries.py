@@ -11,7 +11,7 @@ from segue.contracts.scrobbles import Scrobble
 from segue.history.calendar import week_of
 from segue.history.listens import Listens, listener_id
 from segue.store import packing
-from segue.store.database import Database, numbered
+from segue.store.database import Database, numbered, present
 from segue.store.histories import Head, listens_key
 from segue.store.spellings import Spellings
 
@@ -61,7 +61,7 @@ class Diaries:
         read, size = 0, len(weeks) if count is None else 2
         while some := weeks[read : read + size]:
             (found,) = await self._database.call(("HMGET", key, *some))
-            blocks |= {week: block for week, block in zip(some, found, strict=True) if block}
+            blocks |= present(some, found)
             read, size = read + size, 4 * size
             listens = packing.unpack_listens({listener: blocks})
             listens = listens[(listens.time > after) & (listens.time < before)]

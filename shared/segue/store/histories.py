@@ -1,17 +1,18 @@
 """Listeners' listens and tombstones, and the weeks derived from them."""
 
 import struct
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from typing import NamedTuple, Self, TypeAlias
 
 import numpy as np
+from xxhash import xxh3_64_intdigest
 
 from segue.history.listens import Listens
 from segue.history.tombstones import Tombstones
 from segue.store import packing
-from segue.store.database import Command, Database, Guard, Step, numbered, set_fields
+from segue.store.database import Command, Database, Guard, Step, numbered, present, set_fields
 from segue.taste.centroids import Weeks
 from segue.training.schedule import Totals
 
@@ -25,7 +26,7 @@ _HEAD = struct.Struct("<QQ")
 class Head(NamedTuple):
     """Changes with every change of a history. What is derived names the head it came from."""
 
-    revision: int = 0
+    revision: int = 0  # the checksum of its blocks and tombstones
     listens: int = 0
 
     @classmethod
@@ -69,8 +70,23 @@ class Revision:
     listens: Listens
     tombstones: Tombstones
     weeks: Weeks
-    gained: Counter[int]  # listens, by listener
+    gained: Mapping[int, int]  # listens, by listener
     names: Mapping[int, str]
+
+
+class _Packed(NamedTuple):
+    blocks: packing.ByWeek
+    tombstones: Mapping[int, bytes]
+    weeks: packing.ByWeek
+
+
+def checksum(blocks: Mapping[int, bytes | None]) -> int:
+    """By exclusive or, so that a block's share is taken out again by adding it again."""
+    total = 0
+    for week, block in blocks.items():
+        if block:
+            total ^= xxh3_64_intdigest(block, week)
+    return total
 
 
 def listens_key(database: Database, listener: int) -> str:
@@ -111,86 +127,98 @@ class Histories:
         return Held(version, found)
 
     async def write(self, held: Held, revision: Revision) -> list[int]:
-        """Compare-and-set. Returns the listeners whom somebody else has changed meanwhile."""
+        """Compare-and-set. Returns the listeners who must be read and revised again."""
         blocks, weeks = packing.pack_listens(revision.listens), packing.pack_weeks(revision.weeks)
         tombstones = packing.pack_tombstones(revision.tombstones)
-        steps = {}
-        for listener, found in held.found.items():
-            new = blocks.get(listener, {})
-            asked = found.blocks.keys() | new.keys() if found.asked is None else found.asked
-            changed = {w: new.get(w) for w in asked if new.get(w) != found.blocks.get(w)}
-            stones = tombstones.get(listener, b"")
-            head, commands = found.head, []
-            if changed or stones != found.tombstones:
-                head = Head(head.revision + 1, head.listens + revision.gained[listener])
-                commands += set_fields(listens_key(self._database, listener), changed)
-                commands += self._account(listener, found, head, stones, revision.names)
-            elif found.weeks_are_current:
-                continue
-            own = weeks.get(listener, {})
-            if found.asked is None:
-                commands += self.replace_weeks(held.version, listener, head, own)
-            else:
-                commands += self._set_weeks(
-                    held.version, listener, head, {week: own.get(week) for week in changed}
-                )
-            guard = Guard(self._database.key(listener, "heads"), str(listener), found.head.encode())
-            steps[listener] = Step(commands, guard)
-        results = await self._database.run(list(steps.values()))
-        return [each for each, result in zip(steps, results, strict=True) if result is None]
-
-    def replace_weeks(
-        self, version: str, listener: int, head: Head, weeks: Mapping[int, bytes]
-    ) -> list[Command]:
-        forget = ("UNLINK", self._database.key(listener, f"{version}:weeks:{listener}"))
-        return [forget, *self._set_weeks(version, listener, head, weeks)]
-
-    def _set_weeks(
-        self, version: str, listener: int, head: Head, weeks: Mapping[int, bytes | None]
-    ) -> list[Command]:
-        key = self._database.key
-        return [
-            *set_fields(key(listener, f"{version}:weeks:{listener}"), weeks),
-            ("HSET", key(listener, f"{version}:weeks-from"), str(listener), head.encode()),
-        ]
-
-    def _account(
-        self, listener: int, found: _Found, head: Head, stones: bytes, names: Mapping[int, str]
-    ) -> Iterator[Command]:
-        """Everything that a changed history alters besides its blocks and weeks."""
-        bucket, field = self._database.key(listener, ""), str(listener)
-        yield "HSET", f"{bucket}heads", field, head.encode()
-        if stones != found.tombstones:
-            yield "HSET", f"{bucket}tombstones", field, stones
-        if gained := head.listens - found.head.listens:
-            yield "HINCRBY", f"{bucket}totals", "listens", gained
-            yield "HINCRBY", f"{bucket}totals", "changes", abs(gained)
-        if head.listens and not found.head.listens:
-            yield "HSET", f"{bucket}names", field, names[listener]
-            yield "HINCRBY", f"{bucket}totals", "users", 1
-        if found.head.listens and not head.listens:
-            yield "HDEL", f"{bucket}names", field
-            yield "HINCRBY", f"{bucket}totals", "users", -1
-            yield "HINCRBY", f"{bucket}totals", "erasures", 1
+        writes = []
+        for some in self._database.by_bucket(held.found):
+            write = _BucketWrite(self._database.key(some[0], ""), held.version)
+            for each in some:
+                found, gain = held.found[each], revision.gained[each]
+                after = blocks.get(each, {}), tombstones.get(each, b""), weeks.get(each, {})
+                write.revise(str(each), found, *after, gain, revision.names.get(each, ""))
+            if (step := write.step()).commands:
+                writes.append((some, step))
+        results = await self._database.run([step for _, step in writes])
+        pairs = zip(writes, results, strict=True)
+        return [each for (some, _), result in pairs if result is None for each in some]
 
     async def _read(self, scope: Scope, version: str) -> dict[int, _Found]:
-        steps = []
-        for listener, weeks in scope.items():
-            bucket, field = self._database.key(listener, ""), str(listener)
-            blocks = listens_key(self._database, listener)
-            commands: list[Command] = [
-                ("HGET", f"{bucket}heads", field),
-                ("HGET", f"{bucket}{version}:weeks-from", field),
-                ("HGET", f"{bucket}tombstones", field),
-                ("HGETALL", blocks) if weeks is None else ("HMGET", blocks, *weeks),
-            ]
+        groups, steps = self._database.by_bucket(scope), []
+        names = "heads", f"{version}:weeks-from", "tombstones"
+        for some in groups:
+            bucket, fields = self._database.key(some[0], ""), list(map(str, some))
+            commands: list[Command] = [("HMGET", bucket + name, *fields) for name in names]
+            for field, weeks in zip(fields, map(scope.get, some), strict=True):
+                key = f"{bucket}listens:{field}"
+                commands.append(("HGETALL", key) if weeks is None else ("HMGET", key, *weeks))
             steps.append(Step(commands))
         found = {}
-        for (listener, weeks), reply in zip(
-            scope.items(), await self._database.run(steps), strict=True
-        ):
-            head, source, stones, data = reply
-            held = numbered(data) if weeks is None else dict(zip(weeks, data, strict=True))
-            held = {week: block for week, block in held.items() if block}
-            found[listener] = _Found(Head.decode(head), head == source, stones or b"", weeks, held)
+        for some, replies in zip(groups, await self._database.run(steps), strict=True):
+            rows = zip(some, *replies[: len(names)], replies[len(names) :], strict=True)
+            for each, head, source, stones, data in rows:
+                weeks = scope[each]
+                blocks = numbered(data) if weeks is None else present(weeks, data)
+                found[each] = _Found(
+                    Head.decode(head), head == source, stones or b"", weeks, blocks
+                )
         return found
+
+
+class _BucketWrite:
+    """One step for many listeners, which writes each hash that they share once."""
+
+    def __init__(self, bucket: str, version: str) -> None:
+        self._bucket, self._version = bucket, version
+        self._commands: list[Command] = []
+        self._shared = defaultdict[str, dict[str, bytes | None]](dict)
+        self._totals = defaultdict[str, int](int)
+        self._heads_read: dict[str, bytes] = {}
+
+    def revise(
+        self,
+        listener: str,
+        found: _Found,
+        blocks: Mapping[int, bytes],
+        tombstones: bytes,
+        weeks: Mapping[int, bytes],
+        gain: int,
+        name: str,
+    ) -> None:
+        head, before = found.head, found.blocks
+        asked = before.keys() | blocks.keys() if found.asked is None else found.asked
+        changed = {w: block for w in asked if (block := blocks.get(w)) != before.get(w)}
+        change = checksum(changed) ^ checksum({w: before[w] for w in before if w in changed})
+        if tombstones != found.tombstones:
+            self._shared["tombstones"][listener] = tombstones
+            change ^= checksum({0: tombstones}) ^ checksum({0: found.tombstones})
+        if change:
+            head = Head(head.revision ^ change, head.listens + gain)
+            self._shared["heads"][listener] = head.encode()
+            self._commands += set_fields(f"{self._bucket}listens:{listener}", changed)
+            self._count(listener, name, found.head.listens, head.listens)
+        elif found.weeks_are_current:
+            return
+
+        key = f"{self._bucket}{self._version}:weeks:{listener}"
+        if found.asked is None:
+            self._commands += [("UNLINK", key), *set_fields(key, weeks)]
+        else:
+            self._commands += set_fields(key, {week: weeks.get(week) for week in changed})
+        self._shared[f"{self._version}:weeks-from"][listener] = head.encode()
+        self._heads_read[listener] = found.head.encode()
+
+    def step(self) -> Step:
+        bucket, commands = self._bucket, list(self._commands)
+        for name, values in self._shared.items():
+            commands += set_fields(bucket + name, values)
+        commands += [("HINCRBY", f"{bucket}totals", *it) for it in self._totals.items() if it[1]]
+        return Step(commands, Guard(f"{bucket}heads", self._heads_read))
+
+    def _count(self, listener: str, name: str, before: int, after: int) -> None:
+        self._totals["listens"] += after - before
+        self._totals["changes"] += abs(after - before)
+        if bool(before) != bool(after):
+            self._shared["names"][listener] = name.encode() if after else None
+            self._totals["users"] += 1 if after else -1
+            self._totals["erasures"] += not after

@@ -64,7 +64,7 @@ class Models:
         """False where another trainer has switched away from `old`."""
         expected = old.model_dump_json().encode() if old.is_model else b""
         command = ("HSET", self._key, "serving", new.model_dump_json())
-        done = await self._database.call(command, guard=Guard(self._key, "serving", expected))
+        done = await self._database.call(command, guard=Guard(self._key, {"serving": expected}))
         return done is not None
 
     async def forget_before(self, version: Version) -> None:

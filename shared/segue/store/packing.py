@@ -1,12 +1,13 @@
 """Tables as bytes."""
 
 from collections.abc import Mapping
+from itertools import chain
 from typing import Any, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
-from segue.arrays import Ints, runs, starts_run
+from segue.arrays import Ints, order_by, runs, starts_run
 from segue.history.calendar import week_of, week_start
 from segue.history.feedback import Feedback
 from segue.history.listens import Listens
@@ -27,7 +28,7 @@ _FEEDBACK = np.dtype([("kind", "u1"), ("spelling", "<u8"), ("value", "<u4"), ("a
 
 
 def blocks_holding(listener: Ints, time: Ints) -> dict[int, list[int]]:
-    """For each listener, the weeks whose blocks hold these times."""
+    """For each listener, the weeks whose blocks hold these times. Takes them by listener."""
     rows, weeks = _place(listener, time)
     firsts = starts_run(listener[rows], weeks)
     weeks = weeks[firsts]
@@ -45,12 +46,14 @@ def pack_listens(listens: Listens) -> ByWeek:
 
 
 def unpack_listens(blocks: ByWeek) -> Listens:
-    """Each listen once, though two blocks may hold it."""
-    listener, weeks, records = _join(blocks, _LISTEN)
-    second = (records["times"] >> _APPENDED_BITS).astype(np.int64)
-    appended = (records["times"] & (1 << _APPENDED_BITS) - 1).astype(np.int64)
-    time = week_start(weeks) - LEAD_IN + second
-    return Listens(listener, time, records["spelling"], appended).distinct()
+    """As `distinct` gives them: each listen once, though two blocks may hold it."""
+    listener, week, sizes, records = _join(blocks, _LISTEN)
+    second = (records["times"] >> _APPENDED_BITS).view(np.int64)
+    appended = (records["times"] & (1 << _APPENDED_BITS) - 1).view(np.int64)
+    time = (week_start(week) - LEAD_IN).repeat(sizes) + second
+    after_gap = starts_run(listener, week - np.arange(len(week))).repeat(sizes)
+    listens = Listens(listener.repeat(sizes), time, records["spelling"].copy(), appended)
+    return listens.where(after_gap | (second >= LEAD_IN))
 
 
 def pack_tombstones(tombstones: Tombstones) -> dict[int, bytes]:
@@ -58,7 +61,7 @@ def pack_tombstones(tombstones: Tombstones) -> dict[int, bytes]:
 
 
 def unpack_tombstones(packed: Mapping[int, bytes]) -> Tombstones:
-    listener, _, records = _join({each: {0: data} for each, data in packed.items()}, _TOMBSTONE)
+    listener, records = _join_listeners(packed, _TOMBSTONE)
     return Tombstones(listener, records["identity"], records["appended"])
 
 
@@ -67,7 +70,7 @@ def pack_feedback(feedback: Feedback) -> dict[int, bytes]:
 
 
 def unpack_feedback(packed: Mapping[int, bytes]) -> Feedback:
-    listener, _, records = _join({each: {0: data} for each, data in packed.items()}, _FEEDBACK)
+    listener, records = _join_listeners(packed, _FEEDBACK)
     kind, value = (records[name].astype(np.int64) for name in ("kind", "value"))
     return Feedback(listener, kind, records["spelling"], value, records["appended"])
 
@@ -78,9 +81,8 @@ def pack_weeks(weeks: Weeks) -> ByWeek:
 
 
 def unpack_weeks(packed: ByWeek, dimensions: int) -> Weeks:
-    listener, week, records = _join(packed, _week_type(dimensions))
-    weeks = Weeks(listener, week, records["plays"], records["centroid"], records["deviation"])
-    return weeks[np.lexsort((week, listener))]
+    listener, week, _, records = _join(packed, _week_type(dimensions))
+    return Weeks(listener, week, records["plays"], records["centroid"], records["deviation"])
 
 
 def pack_transitions(transitions: Transitions) -> dict[int, bytes]:
@@ -123,7 +125,7 @@ def _place(listener: Ints, time: Ints) -> tuple[Ints, Ints]:
     repeated = np.flatnonzero(week_of(time + LEAD_IN) > week)
     rows = np.concatenate([repeated, np.arange(len(time))])
     weeks = np.concatenate([week[repeated] + 1, week])
-    order = np.lexsort((weeks.astype(np.uint16), listener[rows]))
+    order = order_by(starts_run(listener).cumsum()[rows], weeks)
     return rows[order], weeks[order]
 
 
@@ -138,9 +140,18 @@ def _split(listener: Ints, week: Ints, records: NDArray[Any]) -> ByWeek:
     }
 
 
-def _join(packed: ByWeek, kind: np.dtype[Any]) -> tuple[Ints, Ints, NDArray[Any]]:
-    pieces = [piece for weeks in packed.values() for piece in weeks.values()]
-    sizes = np.array([len(piece) // kind.itemsize for piece in pieces], np.int64)
-    listener = np.array([each for each, weeks in packed.items() for _ in weeks], np.int64)
-    week = np.array([each for weeks in packed.values() for each in weeks], np.int64)
-    return listener.repeat(sizes), week.repeat(sizes), np.frombuffer(b"".join(pieces), kind)
+def _join(packed: ByWeek, kind: np.dtype[Any]) -> tuple[Ints, Ints, Ints, NDArray[Any]]:
+    """The listener, week and number of records of each piece, in that order; and the records."""
+    pieces = list(chain.from_iterable(each.values() for each in packed.values()))
+    week = np.fromiter(chain.from_iterable(packed.values()), np.int64, len(pieces))
+    listener = np.array(list(packed), np.int64).repeat(list(map(len, packed.values())))
+    order = order_by(listener, week)
+    pieces = list(map(pieces.__getitem__, order.tolist()))
+    sizes = np.fromiter(map(len, pieces), np.int64, len(pieces)) // kind.itemsize
+    return listener[order], week[order], sizes, np.frombuffer(b"".join(pieces), kind)
+
+
+def _join_listeners(packed: Mapping[int, bytes], kind: np.dtype[Any]) -> tuple[Ints, NDArray[Any]]:
+    sizes = [len(data) // kind.itemsize for data in packed.values()]
+    listener = np.array(list(packed), np.int64).repeat(sizes)
+    return listener, np.frombuffer(b"".join(packed.values()), kind)

@@ -30,7 +30,7 @@ class Playlists:
             commands: list[Command] = [("HSET", self._totals, "revision", number)]
             for owner, flat in zip(edits.labels, found, strict=True):
                 commands += self._changes(owner, _decode(flat), edits, number)
-            guard = Guard(self._totals, "revision", revision or b"")
+            guard = Guard(self._totals, {"revision": revision or b""})
             if len(commands) == 1 or await self._database.call(*commands, guard=guard):
                 return
 

@@ -42,7 +42,7 @@ class Publication:
             if digest.encode() != old:
                 commands.append(("HSET", key, "digest", digest, "value", value))
             if await self._database.call(
-                *commands, guard=Guard(key, "generation", generation or b"")
+                *commands, guard=Guard(key, {"generation": generation or b""})
             ):
                 return digest
 

@@ -1,28 +1,30 @@
 """Spellings, each stored once, and this process's memory of what they mean."""
 
-from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+import asyncio
+from collections.abc import Mapping, Sequence
+from uuid import uuid4
 
-from segue.arrays import Ints
+from segue.arrays import Ints, distinct
 from segue.catalogue.meanings import Meanings
 from segue.catalogue.spellings import Spelling
 from segue.store.database import Command, Database, Step, numbered
 
 # Marks the spellings that the sweeper is about to delete.
 DOOMED = "doomed-spellings"
-# Well below the number of arguments that Lua can pass.
-_FIELDS_A_COMMAND = 1000
+_RECENT_SHARE = 0.05
 
 
 class Spellings:
     def __init__(self, database: Database) -> None:
         self._database = database
-        self._meanings = Meanings.resolve({})
+        self._sweeps = database.global_key("sweeps")
+        # Two tables, so that one new spelling does not copy all the others.
+        self._settled = self._recent = Meanings.resolve({})
 
     async def add(self, spellings: Mapping[int, Spelling]) -> None:
         """Call this before storing listens, so that none points to nothing."""
         steps = []
-        for ids in self._by_bucket(spellings):
+        for ids in self._database.by_bucket(spellings):
             key, doomed = (self._database.key(ids[0], name) for name in ("spellings", DOOMED))
             adds: list[Command] = [("HSETNX", key, str(i), spellings[i].encode()) for i in ids]
             steps.append(Step([*adds, ("HDEL", doomed, *map(str, ids))]))
@@ -35,7 +37,7 @@ class Spellings:
         }
 
     async def read(self, ids: Sequence[int]) -> dict[int, Spelling]:
-        groups, key = self._by_bucket(ids), self._database.key
+        groups, key = self._database.by_bucket(ids), self._database.key
         steps = [Step([("HMGET", key(some[0], "spellings"), *map(str, some))]) for some in groups]
         return {
             each: Spelling.decode(data)
@@ -43,23 +45,31 @@ class Spellings:
             for each, data in zip(some, found, strict=True)
         }
 
+    async def last_sweep(self) -> bytes:
+        """While this stays the same, a spelling that was added need not be added again."""
+        _, token = await self._database.call(
+            ("HSETNX", self._sweeps, "last", uuid4().hex), ("HGET", self._sweeps, "last")
+        )
+        return bytes(token)
+
+    async def begin_sweep(self) -> None:
+        await self._database.call(("HSET", self._sweeps, "last", uuid4().hex))
+
     async def meanings(self, ids: Ints, at_hand: Mapping[int, Spelling] = {}) -> Meanings:
-        """A table that has at least these ids. Only spellings that are new to it are read."""
-        if lacking := self._meanings.lacking(ids).tolist():
-            found = {each: at_hand[each] for each in lacking if each in at_hand}
-            found |= await self.read([each for each in lacking if each not in found])
-            self.remember(Meanings.resolve(found))
-        return self._meanings
+        """Of these ids. Only spellings that are new to this process are read."""
+        ids = distinct(ids)
+        known = self._settled.among(ids)
+        if len(known) < len(ids):
+            known = known.union(self._recent.among(ids))
+        if len(known) == len(ids):
+            return known
+        lacking = known.lacking(ids).tolist()
+        found = {each: at_hand[each] for each in lacking if each in at_hand}
+        found |= await self.read([each for each in lacking if each not in found])
+        self.remember(new := await asyncio.to_thread(Meanings.resolve, found))
+        return known.union(new)
 
     def remember(self, meanings: Meanings) -> None:
-        self._meanings = self._meanings.union(meanings)
-
-    def _by_bucket(self, ids: Iterable[int]) -> list[list[int]]:
-        buckets = defaultdict(list)
-        for each in ids:
-            buckets[each % self._database.buckets].append(each)
-        return [
-            some[first : first + _FIELDS_A_COMMAND]
-            for some in buckets.values()
-            for first in range(0, len(some), _FIELDS_A_COMMAND)
-        ]
+        self._recent = self._recent.union(meanings)
+        if len(self._recent) > _RECENT_SHARE * len(self._settled):
+            self._settled, self._recent = self._settled.union(self._recent), self._recent[:0]

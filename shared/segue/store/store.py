@@ -38,14 +38,13 @@ class Store:
         self.accounts = Accounts(database)
         self.playing = Playing(database)
         self.diaries = Diaries(database, self.spellings)
-        self.sweeper = Sweeper(database, self.histories)
+        self.sweeper = Sweeper(database, self.histories, self.spellings)
 
     @classmethod
     @asynccontextmanager
     async def open(cls, settings: Settings) -> AsyncIterator[Self]:
         """Raises Unavailable while Redis is down, and SegueError where it is unfit."""
         async with Database.open(settings) as database:
-            await database.check()
             yield cls(database, ModelFiles(settings.models))
 
     async def next_number(self) -> int:

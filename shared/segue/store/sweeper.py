@@ -1,26 +1,26 @@
 """Deletes the spellings that no listen or feedback uses any more."""
 
-import asyncio
 from collections.abc import Awaitable, Callable
 from uuid import uuid4
 
 import numpy as np
 
-from segue.arrays import Ints
+from segue.arrays import Ints, find
 from segue.store import packing
 from segue.store.database import Database, Guard, Step, numbered
 from segue.store.feedback import PARTS
 from segue.store.histories import Histories, portions
 from segue.store.models import NO_MODEL
-from segue.store.spellings import DOOMED
+from segue.store.spellings import DOOMED, Spellings
 
 _SPELLINGS_A_CALL = 10_000
 
 
 class Sweeper:
-    def __init__(self, database: Database, histories: Histories) -> None:
+    def __init__(self, database: Database, histories: Histories, spellings: Spellings) -> None:
         self._database = database
         self._histories = histories
+        self._spellings = spellings
 
     async def sweep(self, writers_done: Callable[[], Awaitable[None]]) -> int:
         """Returns how many were deleted. `writers_done` waits for all writes that have begun.
@@ -34,11 +34,12 @@ class Sweeper:
             return 0
         key, mark = self._database.key, uuid4().hex.encode()
         await self._for_each(unused, lambda i: Step([("HSET", key(i, DOOMED), str(i), mark)]))
+        await self._spellings.begin_sweep()
         await writers_done()
         deleted = await self._for_each(
             await self._unused(unused),
             lambda i: Step(
-                [("HDEL", key(i, "spellings"), str(i))], Guard(key(i, DOOMED), str(i), mark)
+                [("HDEL", key(i, "spellings"), str(i))], Guard(key(i, DOOMED), {str(i): mark})
             ),
         )
         await self._database.delete(key(each, DOOMED) for each in range(self._database.buckets))
@@ -46,8 +47,10 @@ class Sweeper:
 
     async def _unused(self, ids: Ints) -> Ints:
         for scope in portions(await self._histories.heads()):
-            held = await self._histories.read(scope, NO_MODEL.name)
-            ids = ids[~np.isin(ids, (await asyncio.to_thread(held.listens)).spelling)]
+            if not len(ids):
+                break
+            listens = (await self._histories.read(scope, NO_MODEL.name)).listens()
+            ids = ids[find(np.sort(listens.spelling), ids) < 0]
         for part in PARTS:
             buckets = await self._database.from_every_bucket("HGETALL", part)
             packed = {each: data for flat in buckets for each, data in numbered(flat).items()}

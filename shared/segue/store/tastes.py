@@ -46,13 +46,11 @@ class Tastes:
 
         A listener whose weeks have moved on is passed over: that change is announced in turn.
         """
-        packed = packing.pack_transitions(transitions)
+        packed, sources = packing.pack_transitions(transitions), f"{version.name}:weeks-from"
         steps = [
             Step(
                 self._set_transition(version, each, head, packed.get(each)),
-                Guard(
-                    self._database.key(each, f"{version.name}:weeks-from"), str(each), head.encode()
-                ),
+                Guard(self._database.key(each, sources), {str(each): head.encode()}),
             )
             for each, head in heads.items()
         ]
@@ -61,12 +59,16 @@ class Tastes:
     async def backfill(
         self, version: Version, heads: Mapping[int, Head], weeks: Weeks, transitions: Transitions
     ) -> None:
-        """For a version that does not serve yet, and so has no other writer."""
-        packed_weeks, packed = packing.pack_weeks(weeks), packing.pack_transitions(transitions)
+        """For a new version, which holds nothing yet and has no other writer."""
+        by_week, packed = packing.pack_weeks(weeks), packing.pack_transitions(transitions)
+        key = self._database.key
         steps = [
             Step(
-                self._histories.replace_weeks(version.name, each, head, packed_weeks.get(each, {}))
-                + self._set_transition(version, each, head, packed.get(each))
+                [
+                    ("HSET", key(each, f"{version.name}:weeks-from"), str(each), head.encode()),
+                    *set_fields(key(each, f"{version.name}:weeks:{each}"), by_week.get(each, {})),
+                    *self._set_transition(version, each, head, packed.get(each)),
+                ]
             )
             for each, head in heads.items()
         ]

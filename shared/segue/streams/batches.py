@@ -1,9 +1,11 @@
 """The batch loop: read what has gathered, handle it, and only then commit."""
 
 import asyncio
-from collections.abc import Awaitable, Callable
+from collections.abc import AsyncIterator, Awaitable, Callable
+from contextlib import asynccontextmanager
 from functools import partial
 from itertools import chain
+from typing import Self
 
 from aiokafka import AIOKafkaConsumer, ConsumerRebalanceListener, TopicPartition
 from aiokafka.errors import KafkaError
@@ -28,26 +30,61 @@ async def consume(
     `on_gain` runs before the first batch after this copy gains a partition.
     """
     patiently = service.health.through_outages
-    options = {
-        "group_id": service.namespace.group(service.name),
-        "max_partition_fetch_bytes": _FETCH_BYTES,
-        "max_poll_interval_ms": 3_600_000,  # training takes as long as it takes
-    }
-    async with service.consumer(**options) as consumer, asyncio.TaskGroup() as tasks:
-        membership = _Membership(service)
-        consumer.subscribe(service.namespace.inputs(service.name), listener=membership)
-        commits = _Commits(consumer)
-        tasks.create_task(commits.keep_up())
+    async with Inbox.open(service) as inbox:
         while True:
-            fetched = await consumer.getmany(timeout_ms=500, max_records=max_records)
-            if membership.has_gained and on_gain:
-                membership.has_gained = False
+            records = await inbox.fetch(max_records)
+            if inbox.membership.has_gained and on_gain:
+                inbox.membership.has_gained = False
                 await patiently(on_gain)
-            if records := list(chain.from_iterable(fetched.values())):
+            if records:
                 with metrics.BATCH_SECONDS.time():
                     await patiently(partial(handle, records))
-                metrics.RECORDS.inc(len(records))
-                commits.done({partition: got[-1].offset + 1 for partition, got in fetched.items()})
+                inbox.finish()
+
+
+class Inbox:
+    """A service's topics. Whatever is fetched and not finished is read again after a crash."""
+
+    def __init__(self, consumer: AIOKafkaConsumer, membership: "_Membership") -> None:
+        self.membership = membership
+        self._consumer = consumer
+        self._commits = _Commits(consumer)
+        self._fetched: dict[TopicPartition, int] = {}
+        self._count = 0
+
+    @classmethod
+    @asynccontextmanager
+    async def open(cls, service: Service) -> AsyncIterator[Self]:
+        options = {
+            "group_id": service.namespace.group(service.name),
+            "max_partition_fetch_bytes": _FETCH_BYTES,
+            "max_poll_interval_ms": 3_600_000,  # training takes as long as it takes
+        }
+        async with service.consumer(**options) as consumer, asyncio.TaskGroup() as tasks:
+            inbox = cls(consumer, _Membership(service))
+            consumer.subscribe(service.namespace.inputs(service.name), listener=inbox.membership)
+            tasks.create_task(inbox._commits.keep_up())
+            yield inbox
+
+    async def fetch(self, max_records: int | None = None) -> list[Record]:
+        """Waits half a second at most."""
+        fetched = await self._consumer.getmany(timeout_ms=500, max_records=max_records)
+        self._fetched |= {partition: got[-1].offset + 1 for partition, got in fetched.items()}
+        records = list(chain.from_iterable(fetched.values()))
+        self._count += len(records)
+        return records
+
+    @property
+    def is_behind(self) -> bool:
+        """Whether the broker is known to hold more of a partition that has unfinished records."""
+        own = self._consumer.assignment() & self._fetched.keys()
+        return any((self._consumer.highwater(each) or 0) > self._fetched[each] for each in own)
+
+    def finish(self) -> None:
+        """Has all that was fetched committed."""
+        metrics.RECORDS.inc(self._count)
+        self._commits.done(self._fetched)
+        self._fetched, self._count = {}, 0
 
 
 class _Membership(ConsumerRebalanceListener):  # type: ignore[misc]

@@ -26,10 +26,8 @@ def kafka_outages(servers: str) -> Iterator[None]:
 
 
 @asynccontextmanager
-async def open_producer(servers: str) -> AsyncIterator[AIOKafkaProducer]:
-    producer = AIOKafkaProducer(
-        bootstrap_servers=servers, enable_idempotence=True, compression_type="lz4"
-    )
+async def open_producer(servers: str, **options: Any) -> AsyncIterator[AIOKafkaProducer]:
+    producer = AIOKafkaProducer(bootstrap_servers=servers, enable_idempotence=True, **options)
     try:
         with kafka_outages(servers):
             await producer.start()

@@ -3,8 +3,9 @@
 from dataclasses import dataclass
 
 import numpy as np
+from scipy.sparse import csr_array
 
-from segue.arrays import Bools, Floats, Ints, Table, starts_run
+from segue.arrays import Bools, Floats, Ints, Table, run_lengths, starts_run
 from segue.history.plays import Charts
 from segue.taste.map import MusicMap
 
@@ -26,14 +27,17 @@ class Weeks(Table):
 
 def centre_of_mass(points: Floats, plays: Floats, starts: Ints) -> Floats:
     """Equation 2.1, for each group of rows that begins at one of `starts`."""
-    weights = plays[:, None]
-    return np.add.reduceat(weights * points, starts) / np.add.reduceat(weights, starts)
+    # As a sparse product this is several times as fast as by `reduceat`.
+    bounds, shape = np.append(starts, len(points)), (len(starts), len(points))
+    weights = csr_array((plays, np.arange(len(points)), bounds), shape)
+    return np.asarray(weights @ points / np.add.reduceat(plays, starts)[:, None])
 
 
 def weighted_deviation(points: Floats, plays: Floats, starts: Ints, centres: Floats) -> Floats:
     """Equation 2.2: the deviation in each dimension, weighted by squared play counts."""
-    offsets = points - np.repeat(centres, np.diff(starts, append=len(points)), axis=0)
-    return np.sqrt(centre_of_mass(offsets**2, plays**2, starts))
+    offsets = centres.repeat(run_lengths(starts, len(points)), axis=0)
+    offsets -= points
+    return np.sqrt(centre_of_mass(np.square(offsets, out=offsets), plays**2, starts))
 
 
 def mean_deviation(deviations: Floats) -> Floats:
@@ -53,8 +57,9 @@ def weekly_centroids(charts: Charts, music_map: MusicMap) -> Weeks:
     )
 
     tracks = music_map.tracks(charts.track)
-    mapped = tracks >= 0
-    points, plays = music_map.coordinates[tracks[mapped]], charts.plays[mapped].astype(float)
+    mapped = np.flatnonzero(tracks >= 0)
+    points = music_map.coordinates.take(tracks[mapped], axis=0).astype(float)
+    plays = charts.plays[mapped].astype(float)
     rows = np.cumsum(new_week)[mapped] - 1
     groups = np.flatnonzero(starts_run(rows))
     centres = centre_of_mass(points, plays, groups)
