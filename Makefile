@@ -1,13 +1,14 @@
 PYTHON ?= python3
 BIN := .venv/bin
 INSTALLED := .venv/installed
+PEERS := tests/bench/peers/requirements
 # Segue starts many processes, and without a cache each would compile every library anew.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: help install demo test test-commands test-parts lint pins
+.PHONY: help install demo test test-commands test-parts bench bench-scale lint pins
 
 help: ## List these targets
-	@grep -E '^[a-z]+:.*##' Makefile | sed -E 's/:.*## /\t/'
+	@grep -E '^[a-z-]+:.*##' Makefile | sed -E 's/:.*## /\t/'
 
 install: $(INSTALLED) ## Install Segue and its tools into .venv
 
@@ -24,6 +25,9 @@ test-commands:
 test-parts:
 	$(BIN)/pytest --ignore tests/e2e
 
+bench: $(INSTALLED) .venv-peers/installed ## Measure speed beside peers; ARGS="--size 0.1" is quicker
+	$(BIN)/python -m tests.bench $(ARGS)
+
 lint: $(INSTALLED) ## Check style, types and the lines between packages
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
@@ -33,6 +37,8 @@ lint: $(INSTALLED) ## Check style, types and the lines between packages
 pins: $(INSTALLED) ## Pin the newest versions of all dependencies
 	$(BIN)/uv pip compile pyproject.toml --all-extras --universal --python-version 3.11 \
 		--upgrade --no-header --no-annotate --quiet --output-file constraints.txt
+	$(BIN)/uv pip compile $(PEERS).in --universal --python-version 3.11 \
+		--upgrade --no-header --no-annotate --quiet --output-file $(PEERS).txt
 
 $(INSTALLED): pyproject.toml constraints.txt
 	$(PYTHON) -m venv .venv
@@ -40,4 +46,9 @@ $(INSTALLED): pyproject.toml constraints.txt
 	$(BIN)/uv pip install --quiet --compile-bytecode --python .venv -c constraints.txt \
 		--editable '.[server,dev]'
 	$(BIN)/python -m compileall -q shared services
+	touch $@
+
+.venv-peers/installed: $(PEERS).txt | $(INSTALLED)
+	$(BIN)/uv venv --quiet --clear --python $(BIN)/python .venv-peers
+	$(BIN)/uv pip install --quiet --compile-bytecode --python .venv-peers -r $(PEERS).txt
 	touch $@

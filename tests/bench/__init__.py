@@ -1,0 +1,1 @@
+"""Benchmarks: Segue beside its peers and floors, on real Kafka and Redis."""

@@ -1,0 +1,64 @@
+"""Runs parts of the benchmark, prints their tables, and keeps their figures as JSON."""
+
+import json
+import time
+from argparse import ArgumentParser
+from dataclasses import asdict
+from pathlib import Path
+
+import uvloop
+
+from tests.bench import freshness, importing, ingest, latency, pseudocode
+from tests.bench.figures import hardware
+from tests.bench.plot import draw
+from tests.bench.run import Run
+from tests.instance import ROOT
+
+# In the order in which they run: those that add listeners come after those that ask for answers.
+USUAL = {
+    "latency": latency,
+    "freshness": freshness,
+    "ingest": ingest,
+    "import": importing,
+    "algorithms": pseudocode,
+}
+PARTS = USUAL
+
+
+def read_options():
+    parser = ArgumentParser(prog="python -m tests.bench", description=__doc__)
+    add = parser.add_argument
+    add("parts", nargs="*", metavar="PART", help=f"of {', '.join(PARTS)}")
+    add("--size", type=float, default=1, help="the share of the full size")
+    add("--output", type=Path, default=ROOT / "bench-results", help="the folder for JSON and plot")
+    add("--weeks", type=int, nargs="+", default=[4, 52], help="the span of each backlog to ingest")
+    add("--peers", nargs="*", metavar="NAME", help="only these; none, if no name follows")
+    add("--peers-python", type=Path, default=ROOT / ".venv-peers" / "bin" / "python")
+    options = parser.parse_args()
+    if unknown := set(options.parts) - set(PARTS):
+        parser.error(f"there is no part {unknown.pop()}")
+    return options
+
+
+def main():
+    options = read_options()
+    options.output.mkdir(parents=True, exist_ok=True)
+    with Run(options) as run:
+        for part in filter((options.parts or USUAL).__contains__, PARTS):
+            began = time.monotonic()
+            result = uvloop.run(PARTS[part].measure(run))
+            run.results[part] = result
+            about = {"hardware": hardware(), "data": run.data, "size": options.size}
+            kept = json.dumps(about | asdict(result), indent=1, ensure_ascii=False)
+            (options.output / f"{part}.json").write_text(kept)
+            print(f"## {part}\n\n{result.markdown()}\n")
+            print(
+                f"{hardware()}. Size {options.size:g}, on {run.data}. "
+                f"This part took {time.monotonic() - began:.0f} s.\n",
+                flush=True,
+            )
+    draw(options.output)
+
+
+if __name__ == "__main__":
+    main()

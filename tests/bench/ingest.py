@@ -1,0 +1,85 @@
+"""Live ingest: a backlog of records, one listen each, until the weekly centroids are stored."""
+
+from contextlib import asynccontextmanager
+
+import polars as pl
+
+from segue.history.listens import listener_id
+from segue.store.store import Store
+from segue.streams.kafka import open_admin
+from tests.bench import backlog, rivals
+from tests.bench.figures import Figure, Result
+from tests.bench.race import Contender, race, warm_up
+from tests.bench.topics import partitions
+from tests.bench.usage import cost_rows
+
+LISTENERS, LISTENS = 10_000, 1_000_000
+RATE = "listens/s"
+
+
+async def measure(run):
+    stage, result, options = run.usual(), Result(), run.options
+    for weeks in options.weeks:
+        shape = run.scaled(LISTENERS), run.scaled(LISTENS), weeks
+        listens = backlog.interleaved(stage, f"over-{weeks}-weeks", *shape)
+        seconds, cpu = await run_segue(stage, listens)
+        rows = [_row("Segue", len(listens), seconds, sum(cpu.values()) - cpu["kafka"])]
+        for peer in rivals.chosen(options.peers):
+            ran = await rivals.run_peer(peer, options.peers_python, stage, listens)
+            rows.append(_row(peer.name, *ran))
+
+        what = f"Live ingest, {weeks} weeks"
+        best = max(rows[1:], key=lambda row: row[RATE], default={"who": "Peers", RATE: None})
+        result.figures.append(
+            Figure(what, rows[0][RATE], RATE, best["who"], best[RATE], 2, 4, more_is_better=True)
+        )
+        result.tables[what] = rows
+        result.tables[f"{what}: Segue's processes, until all have caught up"] = cost_rows(
+            cpu, len(listens)
+        )
+    return result
+
+
+async def run_segue(stage, listens):
+    """Its seconds, and each process's CPU seconds."""
+    settings, usage = stage.segue.settings, stage.usage
+    async with _contender(stage) as contender:
+        await warm_up(settings, contender, listens)
+        stored, before = stage.stored(), usage.cpu_seconds()
+        seconds = await race(settings, contender, listens)
+    assert stage.stored() - stored == len(listens)
+    cpu = usage.cpu_since(before)
+    found = await _stored_centroids(settings, listens["user"].unique())
+    backlog.assert_same_centroids(found, backlog.reference(listens, stage.map))
+    return seconds, cpu
+
+
+@asynccontextmanager
+async def _contender(stage):
+    segue, usage = stage.segue, stage.usage
+    topic, group = segue.topic("scrobbles"), f"{segue.settings.namespace}.centroids"
+    copies = [name for name in usage.processes if name.startswith("centroids")]
+    async with open_admin(segue.settings.kafka) as admin:
+
+        async def committed():
+            """An offset is committed only once Redis has the centroids on disk."""
+            wanted = partitions(segue.settings, topic)
+            offsets = await admin.list_consumer_group_offsets(group, partitions=wanted)
+            return [max(0, offsets[each].offset) for each in wanted]
+
+        yield Contender(topic, [each for name in copies for each in usage.family(name)], committed)
+
+
+async def _stored_centroids(settings, users):
+    names = {listener_id(user): user for user in users}
+    async with Store.open(settings) as store:
+        weeks, _ = await store.tastes.weeks(await store.models.serving(), list(names))
+    owners = [names[each] for each in weeks.listener.tolist()]
+    return pl.DataFrame(
+        {"user": owners, "week": weeks.week, "plays": weeks.plays, "centroid": weeks.centroid}
+    )
+
+
+def _row(who, listens, seconds, cpu):
+    row = {"who": who, "listens": listens, "seconds": seconds, RATE: listens / seconds}
+    return row | {"CPU µs a listen, without Kafka": cpu / listens * 1e6}
