@@ -15,7 +15,7 @@ from segue.contracts.events import ModelSwitched, VectorsRefined
 from segue.contracts.playlists import SavePlaylist
 from segue.contracts.topics import Topic
 from segue.errors import TooLittleData, Unavailable
-from segue.history.plays import Charts, Plays, count_plays
+from segue.history.plays import charts_of, count_plays
 from segue.playlists.building import build_case_base
 from segue.store.histories import Head, portions
 from segue.store.models import NO_MODEL, Version
@@ -54,7 +54,8 @@ class Stock:
             parts.append(await asyncio.to_thread(count_plays, listens, meanings))
             heads |= held.heads()
             known = known.union(meanings)
-        corpus = Corpus(Plays.concatenate(parts), await store.spellings.all(), known)
+        spellings = await store.spellings.all()
+        corpus = await asyncio.to_thread(Corpus.joining, parts, spellings, known)
         return cls(serving, corpus, heads, *await store.playlists.all())
 
 
@@ -72,7 +73,7 @@ async def roll_out(service: Service, stock: Stock, name: str, number: int | None
     model = await asyncio.to_thread(complete, shared, stock.corpus)
     cases = await asyncio.to_thread(build_case_base, model.map, stock.corpus, stock.playlists)
     await asyncio.to_thread(store.files.save_private, new, model, cases)
-    await _backfill(store, new, stock.heads, stock.corpus.charts, model.map)
+    await _backfill(store, new, stock.heads, stock.corpus, model.map)
     await _have_indexed(service, new)
     await asyncio.to_thread(store.files.check, new)
 
@@ -108,11 +109,12 @@ async def finish_switch(service: Service) -> None:
 
 
 async def _backfill(
-    store: Store, version: Version, heads: Mapping[int, Head], charts: Charts, music_map: MusicMap
+    store: Store, version: Version, heads: Mapping[int, Head], corpus: Corpus, music_map: MusicMap
 ) -> None:
     for scope in filter(None, portions(heads)):
-        rows = np.searchsorted(charts.listener, [min(scope), max(scope) + 1])
-        weeks = await asyncio.to_thread(weekly_centroids, charts[slice(*rows)], music_map)
+        rows = np.searchsorted(corpus.listener, [min(scope), max(scope) + 1])
+        charts = await asyncio.to_thread(charts_of, corpus[slice(*rows)].plays)
+        weeks = await asyncio.to_thread(weekly_centroids, charts, music_map)
         found = await asyncio.to_thread(find_transitions, weeks)
         await store.tastes.backfill(version, {each: heads[each] for each in scope}, weeks, found)
 

@@ -58,13 +58,14 @@ def _fit(ledger: Ledger, axes: Floats) -> Floats:
     examples = _examples(ledger, axes, head)
     prior = _PRIOR * np.eye(directions.shape[1], dtype=np.float32)
     # An artist's vector is their own part, plus a linear image of their factors.
-    own, shared = np.zeros_like(directions[head]), prior.copy()
+    heads = directions[head]
+    own, shared = np.zeros_like(heads), prior.copy()
     steppers = _Adam(own), _Adam(shared)
     count, rng = len(examples.period), np.random.default_rng(0)
     for _ in range(_STEPS if count else 0):
         rows = rng.permutation(count)[:_BATCH]
-        slope = _slope(examples, rows, own + directions[head] @ shared) * (count / len(rows))
-        slopes = slope + _RIDGE * own, directions[head].T @ slope + _RIDGE * (shared - prior)
+        slope = _slope(examples, rows, own + heads @ shared) * (count / len(rows))
+        slopes = slope + _RIDGE * own, heads.T @ slope + _RIDGE * (shared - prior)
         for stepper, each in zip(steppers, slopes, strict=True):
             stepper.step(each)
     vectors = directions @ shared
@@ -76,10 +77,11 @@ def _examples(ledger: Ledger, axes: Floats, head: Ints) -> _Examples:
     tastes, known, adopted, fashion = [], [], [], []
     audience = np.bincount(ledger.artist)[head]
     rng = np.random.default_rng(0)
-    for weeks_ago in range(_PERIOD_WEEKS, (_PERIODS + 1) * _PERIOD_WEEKS, _PERIOD_WEEKS):
+    for back, recent in enumerate(ledger.recent_before(SEASON, _PERIOD_WEEKS, _PERIODS), 1):
+        weeks_ago = back * _PERIOD_WEEKS
         before = ledger.known_for >= weeks_ago
         new = ~before & (ledger.known_for >= weeks_ago - _PERIOD_WEEKS)
-        season = ledger.matrix(saturate(ledger.recent(SEASON, weeks_ago)))
+        season = ledger.matrix(saturate(recent))
         gains = ledger.matrix(new * np.where(ledger.count >= TAKEN_UP, 1, 0.4))[:, head]
         chart, total = gains.sum(axis=0), gains.sum(axis=1)
         rows = np.flatnonzero((season.sum(axis=1) > 3) & (total > 0))
@@ -103,7 +105,10 @@ def _examples(ledger: Ledger, axes: Floats, head: Ints) -> _Examples:
 def _slope(examples: _Examples, rows: Ints, vectors: Floats) -> Floats:
     """Of the cross-entropy of these examples, by the artists' vectors."""
     tastes, adopted = examples.taste[rows], examples.adopted[rows]
-    odds = np.exp(tastes @ vectors.T + examples.fashion[examples.period[rows]])
+    # With a column for each period, the one product adds its fashion too.
+    periods = np.eye(_PERIODS, dtype=np.float32)[examples.period[rows]]
+    odds = np.hstack([tastes, periods]) @ np.vstack([vectors.T, examples.fashion])
+    np.exp(odds, out=odds)
     odds[examples.known[rows].nonzero()] = 0
     expected = odds.T @ (
         tastes * (adopted.sum(axis=1) / odds.sum(axis=1))[:, None].astype(np.float32)

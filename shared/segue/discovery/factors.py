@@ -8,6 +8,7 @@ from scipy.sparse import csr_array
 
 from segue.arrays import Floats, starts_run
 from segue.discovery.ledger import Ledger, decay, saturate
+from segue.matrices import scaled, tally, top_axes
 
 RANK = 96
 SEASON = 13  # weeks
@@ -43,30 +44,14 @@ def low_rank_ease(plays: csr_array, rank: int, ridge: float) -> Floats:
     return np.asarray(axes * strengths / np.sqrt(strengths**2 + ridge))
 
 
-def top_axes(matrix: csr_array, rank: int) -> tuple[Floats, Floats]:
-    """The largest singular values, and their right vectors as columns.
-
-    Subspace iteration: at this rank ARPACK takes several times as long, for no better ranking.
-    """
-    basis = np.random.default_rng(0).standard_normal((matrix.shape[1], rank + 20), np.float32)
-    for _ in range(4):
-        basis = np.linalg.qr(matrix.T @ (matrix @ basis)).Q
-    image = matrix @ basis
-    squares, turn = np.linalg.eigh(image.T @ image)
-    return np.sqrt(squares[::-1][:rank].clip(min=0)), basis @ turn[:, ::-1][:, :rank]
-
-
 def unit(vectors: Floats) -> Floats:
     return np.asarray(vectors / np.linalg.norm(vectors, axis=-1, keepdims=True).clip(min=1e-9))
 
 
 def _weeks(ledger: Ledger) -> csr_array:
     """Listener-weeks by artists, scaled so that neither busy weeks nor stars lead."""
-    week = ledger.age.astype(int)
-    row = np.cumsum(starts_run(ledger.plays.listener, week)) - 1
-    ones = np.ones(len(row), np.float32)
-    weeks = csr_array((ones, (row, ledger.plays.artist)), (row[-1] + 1, ledger.shape[1]))
+    new_week = starts_run(ledger.plays.listener, ledger.age.astype(np.int32))
+    weeks = tally(new_week, ledger.plays.artist, ledger.shape[1]).astype(np.float32)
     weeks.data = saturate(weeks.data)
-    age = ledger.age[starts_run(row)]
-    by_week = decay(age, 104) / np.sqrt(np.diff(weeks.indptr) + 10)
-    return csr_array(weeks * by_week[:, None] / (weeks.sum(axis=0) + 10) ** 0.35, dtype=np.float32)
+    by_week = decay(ledger.age[new_week], 104) / np.sqrt(np.diff(weeks.indptr) + 10)
+    return scaled(weeks, by_week, (weeks.sum(axis=0) + 10) ** -0.35)

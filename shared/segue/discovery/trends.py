@@ -51,11 +51,11 @@ def _audience(ledger: Ledger) -> dict[str, Floats]:
 
 def _catalogue(ledger: Ledger, music_map: MusicMap) -> dict[str, Floats]:
     """A track that nobody played until lately is most likely a new release."""
-    mapped = ledger.plays.track >= 0
-    track, age = ledger.plays.track[mapped], ledger.age[mapped]
-    track_age = np.zeros(len(music_map.titles), np.float32)
-    np.maximum.at(track_age, track, age)
-    plays = np.bincount(track, decay(age, 4), len(track_age))
+    # The last place takes the tracks that the map lacks.
+    totals = np.zeros((2, len(music_map.titles) + 1), np.float32)
+    np.maximum.at(totals[0], ledger.plays.track, ledger.age)
+    np.add.at(totals[1], ledger.plays.track, decay(ledger.age, 4))
+    track_age, plays = totals[:, :-1]
 
     def by_artist(values: Floats | Ints) -> Floats:
         return np.bincount(music_map.track_artists, values, ledger.shape[1]).astype(np.float32)

@@ -5,7 +5,7 @@ from typing import Self
 
 import numpy as np
 
-from segue.arrays import Bools, Floats, Ints, Table, starts_run
+from segue.arrays import Bools, Floats, Ints, Table, order_by, run_lengths, starts_run
 from segue.history.calendar import WEEK
 from segue.taste.profile import MappedPlays
 
@@ -25,10 +25,9 @@ class FirstPlays(Table):
     @classmethod
     def after(cls, plays: MappedPlays, cut: int) -> Self:
         rows = np.flatnonzero(plays.time < cut + HORIZON)
-        rows = rows[np.lexsort((plays.artist[rows], plays.listener[rows]))]
+        rows = rows[order_by(starts_run(plays.listener[rows]).cumsum(), plays.artist[rows])]
         starts = np.flatnonzero(starts_run(plays.listener[rows], plays.artist[rows]))
-        first = rows[starts]
-        counts = np.diff(starts, append=len(rows))
+        first, counts = rows[starts], run_lengths(starts, len(rows))
         found = cls(plays.listener[first], plays.artist[first], plays.time[first], counts)
         return found[np.argsort(first)][plays.time[np.sort(first)] >= cut]
 

@@ -59,7 +59,7 @@ def evaluate(
     announce("Repeating the thesis's measures")
     return Evaluation(
         cut=datetime.fromtimestamp(cut, UTC),
-        plays_before=len(past.plays),
+        plays_before=len(past),
         discovery=discovery,
         thesis=measure_thesis(past.charts, product.snapshot.atlas.map),
         playlists=playlists,

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from segue.arrays import Ints, starts_run
+from segue.arrays import Ints, distinct, starts_run
 from segue.contracts.playlists import SavePlaylist
 from segue.errors import TooLittleData
 from segue.history.playlists import edition_of, is_shared, owner_of
@@ -16,9 +16,9 @@ from segue.playlists.patterns import Patterns
 from segue.playlists.programmes import Programmes
 from segue.playlists.runs import albums_of, listening_runs
 from segue.playlists.sequences import Sequences, without_sets
-from segue.playlists.tallies import distinct
 from segue.taste.map import MusicMap
 from segue.training.corpus import Corpus
+from segue.training.threads import aside
 
 
 def build_case_base(
@@ -39,14 +39,26 @@ def learn_cases(
             "There is nothing to make playlists from. Add playlists or histories with "
             "`segue import`, then train again. One listener's private playlists are not enough."
         )
+    with aside(lambda: placed(songs, corpus, lists[lists.song >= 0])) as fine_map:
+        base, sequences = _unplaced(music_map, corpus, playlists, songs, lists)
+    return replace(base, songs=fine_map.result()), sequences
+
+
+def _unplaced(
+    music_map: MusicMap,
+    corpus: Corpus | None,
+    playlists: Sequence[SavePlaylist],
+    songs: MusicMap,
+    lists: Sequences,
+) -> tuple[CaseBase, Sequences]:
+    """All but the songs' places, on which nothing else depends."""
     known = lists[lists.song >= 0]
-    songs = placed(songs, corpus.charts if corpus else None, known)
     ordered = without_sets(known, songs)
     # The songs on either side of an unknown one were no neighbours.
     whole = lists[np.isin(lists.sequence, ordered.sequence)]
     parts = [whole.cut(whole.song >= 0)]
     public = np.array([is_shared(each) for each in playlists], bool)[ordered.sequence]
-    if corpus:
+    if corpus is not None:
         runs = without_sets(listening_runs(corpus, songs), songs)
         parts.append(replace(runs, sequence=-1 - runs.sequence))
         public = np.append(public, np.zeros(len(runs), bool))
@@ -73,10 +85,10 @@ def _sources_of_each(sequences: Sequences, count: int) -> Ints:
 def _albums(songs: MusicMap, corpus: Corpus | None, lists: Sequences) -> Ints:
     """The album that each song is most often said to be from."""
     song, album, uses = lists.song, lists.album, np.ones(len(lists))
-    if corpus:
-        spellings, plays = np.unique(corpus.plays.spelling, return_counts=True)
-        song = np.append(song, songs.tracks(corpus.meanings.of(spellings).track))
-        album, uses = np.append(album, albums_of(corpus, spellings)), np.append(uses, plays)
+    if corpus is not None:
+        used = np.flatnonzero(corpus.uses)
+        song = np.append(song, songs.tracks(corpus.meanings.track[used]))
+        album, uses = np.append(album, albums_of(corpus)[used]), np.append(uses, corpus.uses[used])
     told = (song >= 0) & (album != 0)
     numbers = np.unique(album[told], return_inverse=True)[1] + 1
     pairs, which = np.unique(song[told] << 32 | numbers, return_inverse=True)

@@ -5,10 +5,11 @@ from typing import Self
 
 import numpy as np
 
-from segue.arrays import Bools, Floats, Ints, rank_in_run, starts_run
+from segue.arrays import Bools, Floats, Ints, distinct, order_by, rank_in_run, starts_run
+from segue.matrices import strongest
 from segue.playlists.patterns import MIN_SOURCES, coherence
 from segue.playlists.sequences import Sequences
-from segue.playlists.tallies import Tally, best, distinct, spans
+from segue.playlists.tallies import Tally, best, spans
 from segue.playlists.variety import variety
 
 CASE_SONGS = 45
@@ -38,9 +39,12 @@ class Cases:
         varied = variety(case, song, artists[song]) ** (1 / sizes)
         merit = (varied / np.sqrt(sizes))[case] * (1 + np.log1p(coherence(sequences)))
 
-        order = np.lexsort((-merit, song))
-        order = order[np.sort(np.unique(song[order].astype(int) << 32 | case[order], True)[1])]
-        order = order[rank_in_run(song[order]) < CASES_A_SONG]
+        # A song that comes twice in a case has it once, with the higher merit.
+        order = order_by(song, case)
+        starts = np.flatnonzero(starts_run(song[order], case[order]))
+        order, merit = order[starts], np.maximum.reduceat(merit[order], starts)
+        kept = strongest(song[order], merit, CASES_A_SONG)
+        order = order[kept]
         members = distinct(case << 32 | song)
         firsts = starts_run(case)
         return cls(
@@ -50,7 +54,7 @@ class Cases:
             public=public[firsts],
             holder_bounds=np.searchsorted(song[order], np.arange(len(artists) + 1)),
             holder=case[order].astype(np.int32),
-            merit=merit[order].astype(np.float32),
+            merit=merit[kept].astype(np.float32),
         )
 
     def retrieve(self, songs: Ints, weights: Floats) -> tuple[Ints, Floats]:

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from segue.arrays import Bools, find
+from segue.arrays import Bools, distinct, find, number
 from segue.playlists.patterns import MIN_SOURCES, count_sources, order_key
 from segue.playlists.sequences import Sequences
 
@@ -18,10 +18,11 @@ def next_on_album(runs: Sequences) -> Bools:
     """
     song, starts = runs.song.astype(np.uint64), runs.stretches(FIXED_SONGS)
     orders = order_key([song[starts + place] for place in range(FIXED_SONGS)])
-    _, which, times = np.unique(orders, return_inverse=True, return_counts=True)
+    _, which = number(orders)
+    repeated = starts[np.bincount(which)[which] > 1]
     fixed = np.zeros(len(runs), bool)
     for place in range(1, FIXED_SONGS):
-        fixed[starts[times[which] > 1] + place] = True
+        fixed[repeated + place] = True
     steps = order_key([np.roll(song, 1), song])
     step, listeners = count_sources(steps[fixed], runs.source[fixed])
-    return find(np.unique(steps[fixed][listeners[step] >= MIN_SOURCES]), steps) >= 0
+    return find(distinct(steps[fixed][listeners[step] >= MIN_SOURCES]), steps) >= 0

@@ -8,18 +8,18 @@ from functools import cache
 import numpy as np
 from scipy.sparse import csr_array, eye_array, vstack
 
-from segue.arrays import Ints, starts_run
+from segue.arrays import starts_run
 from segue.catalogue.resolution import artist_key, track_key
 from segue.contracts.playlists import Entry, SavePlaylist
-from segue.history.calendar import month_of
 from segue.history.playlists import is_shared, owner_of, playlist_key
-from segue.history.plays import Charts
+from segue.matrices import tally
 from segue.playlists.cases import in_pieces
 from segue.playlists.patterns import MIN_SOURCES
 from segue.playlists.runs import album_key
 from segue.playlists.sequences import Sequences
 from segue.taste.embedding import embed
 from segue.taste.map import MusicMap
+from segue.training.corpus import Corpus
 
 DIMENSIONS = 64
 # With about as many dimensions as rows or songs, every song would be unlike every other.
@@ -59,26 +59,19 @@ def source_of(playlist: SavePlaylist) -> int:
     return playlist_key(None, playlist.title) if playlist.user is None else owner_of(playlist.user)
 
 
-def placed(songs: MusicMap, charts: Charts | None, lists: Sequences) -> MusicMap:
+def placed(songs: MusicMap, corpus: Corpus | None, lists: Sequences) -> MusicMap:
     """Learned as the map is, in more dimensions, and with each playlist as one more month."""
     count = len(songs.track_keys)
-    parts = [_matrix(in_pieces(lists), lists.song, np.ones(len(lists), int), count)]
-    if charts is not None:
-        month = np.cumsum(starts_run(charts.listener, month_of(charts.week))) - 1
-        parts.append(_matrix(month, songs.tracks(charts.track), charts.plays, count))
+    parts = [tally(starts_run(in_pieces(lists)), lists.song, count)]
+    if corpus is not None:
+        parts.append(corpus.by_month(songs.tracks(corpus.meanings.track), count))
     rows = sum(part.shape[0] for part in parts)
     dimensions = min(DIMENSIONS, max(2, min(rows, count) // ROWS_A_DIMENSION))
     if rows < 2 or count <= dimensions:  # nothing tells one song from another
         return replace(songs, coordinates=np.ones((count, 1), np.float32))
     # A faint row for each song gives even a few playlists the rank that the SVD needs.
-    together = csr_array(vstack([*parts, 1e-3 * eye_array(count)]))
+    together = csr_array(vstack([*parts, 1e-3 * eye_array(count, format="csr")], dtype=np.float32))
     return replace(songs, coordinates=embed(together, dimensions).astype(np.float32, order="C"))
-
-
-def _matrix(row: Ints, song: Ints, weight: Ints, width: int) -> csr_array:
-    known = song >= 0
-    shape = (row.max(initial=-1) + 1, width)
-    return csr_array((weight[known].astype(float), (row[known], song[known])), shape=shape)
 
 
 def _joined(music_map: MusicMap, named: dict[int, Entry], audience: dict[int, int]) -> MusicMap:

@@ -6,7 +6,8 @@ from typing import Any, Self, TypeVar
 
 import numpy as np
 
-from segue.arrays import Bools, Floats, Ints, Table, rank_in_run, starts_run
+from segue.arrays import Bools, Floats, Ints, Table, number, order_by, starts_run
+from segue.matrices import strongest
 from segue.playlists.sequences import Sequences
 from segue.playlists.tallies import Tally, spans
 
@@ -44,8 +45,8 @@ class Patterns(Table):
             for forward, (*lead, last) in ((True, songs), (False, songs[::-1])):
                 parts.append(cls(order_key(lead, forward), last.astype(np.int32), weight))
         found = cls.concatenate(parts)
-        found = found[np.lexsort((found.song, -found.weight, found.lead))]
-        return found[rank_in_run(found.lead) < MAX_CONTINUATIONS]
+        found = found[order_by(found.song)]
+        return found[strongest(found.lead, found.weight, MAX_CONTINUATIONS)]
 
     def completed(self, songs: Sequence[int], forward: bool) -> Tally:
         """For each song, the summed weight of the patterns it would complete at that end."""
@@ -71,7 +72,7 @@ def coherence(sequences: Sequences) -> Floats:
         songs = [column[example] for column in songs]
         weight = (phi >= MIN_SOURCES) * phi * ALPHA ** (THETA - length)
         for seed in range(length):
-            _, alike = np.unique(order_key(songs[:seed] + songs[seed + 1 :]), return_inverse=True)
+            _, alike = number(order_key(songs[:seed] + songs[seed + 1 :]))
             total[starts + seed] += (weight / np.bincount(alike, phi)[alike] ** BETA)[which]
     return total
 
@@ -90,7 +91,7 @@ def order_key(songs: Sequence[_Songs], forward: bool = True) -> _Songs:
 
 def count_sources(keys: Ints, sources: Ints) -> tuple[Ints, Ints]:
     """Numbers the distinct keys, and counts the sources of each. A source's rows are adjacent."""
-    order = np.argsort(keys, kind="stable")
+    order = order_by(keys)
     keys = keys[order]
     which = np.empty(len(keys), int)
     which[order] = numbers = np.cumsum(starts_run(keys)) - 1

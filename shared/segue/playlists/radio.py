@@ -4,15 +4,16 @@ from collections.abc import Collection
 
 import numpy as np
 
-from segue.arrays import Bools, Floats, Ints
+from segue.arrays import Bools, Floats, Ints, distinct
 from segue.contracts.playlists import MakePlaylist, Programme
+from segue.discovery.factors import unit
 from segue.history.calendar import DAY
 from segue.history.feedback import Kind
 from segue.playlists.audience import Audience, least_misery
 from segue.playlists.draft import Draft, End, is_crowded
 from segue.playlists.neighbours import neighbours_ratings
-from segue.playlists.score import CONTEXT, unit
-from segue.playlists.tallies import best, distinct
+from segue.playlists.score import CONTEXT
+from segue.playlists.tallies import best
 from segue.playlists.taste import Taste
 from segue.taste.experts import Expertise
 

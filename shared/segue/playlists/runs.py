@@ -1,15 +1,17 @@
 """Cuts listening runs from the plays."""
 
 from dataclasses import replace
+from functools import cache
 
 import numpy as np
 from xxhash import xxh3_64_intdigest
 
-from segue.arrays import Bools, Ints, find, rank_in_run, starts_run
+from segue.arrays import Bools, Ints, rank_in_run, run_lengths, starts_run
 from segue.catalogue.resolution import fold
 from segue.history.plays import starts_listening
 from segue.playlists.compilations import next_on_album
 from segue.playlists.sequences import MAX_SONGS, Sequences, new_album
+from segue.playlists.tallies import spans
 from segue.taste.map import MusicMap
 from segue.training.corpus import Corpus
 
@@ -24,16 +26,17 @@ def album_key(album: str | None) -> int:
     return xxh3_64_intdigest(fold(album).encode()) >> 1 if album else 0
 
 
-def albums_of(corpus: Corpus, spellings: Ints) -> Ints:
-    known = corpus.meanings.spelling
-    keys = [album_key(corpus.spellings[each].album) for each in known.tolist()]
-    return np.array(keys, np.int64)[find(known, spellings)]
+def albums_of(corpus: Corpus) -> Ints:
+    """For each row of its meanings."""
+    known, key_of = corpus.meanings.spelling.tolist(), cache(album_key)
+    return np.array([key_of(corpus.spellings[each].album) for each in known], np.int64)
 
 
 def listening_runs(corpus: Corpus, songs: MusicMap, limit: int = MAX_PLAYS) -> Sequences:
     """A run ends at a pause, at a song that `songs` lacks, and at every step of an album."""
-    plays = corpus.plays[_latest_of_each(corpus.plays.listener, limit)]
-    song, album = songs.tracks(plays.track), albums_of(corpus, plays.spelling)
+    latest = corpus[_latest_of_each(corpus.listener, limit)]
+    plays, album = latest.plays, albums_of(corpus)[latest.said]
+    song = songs.tracks(corpus.meanings.track)[latest.said]
     starts = starts_listening(plays.listener, plays.time)
     whole = _in_long_stretch(starts | new_album(album))
     whole |= _in_long_stretch(starts | starts_run(plays.artist))
@@ -49,7 +52,10 @@ def _in_long_stretch(starts: Bools) -> Bools:
     return np.bincount(stretch)[stretch] >= ALBUM_SONGS
 
 
-def _latest_of_each(listener: Ints, limit: int) -> Bools:
+def _latest_of_each(listener: Ints, limit: int) -> Ints:
     """Up to `limit` rows: the same number of everybody's last plays, or all that they have."""
-    age = rank_in_run(listener[::-1])[::-1]
-    return age < np.searchsorted(np.bincount(age).cumsum(), limit, side="right")
+    starts = np.flatnonzero(starts_run(listener))
+    sizes = run_lengths(starts, len(listener))
+    longer = len(sizes) - np.bincount(sizes).cumsum()  # how many have more than 0, 1, ... plays
+    each = np.searchsorted(longer.cumsum(), limit, side="right")
+    return spans(starts + (sizes - each).clip(min=0), starts + sizes)[0]

@@ -9,9 +9,10 @@ from typing import Self
 
 import numpy as np
 
-from segue.arrays import Floats, Ints
+from segue.arrays import Floats, Ints, distinct
+from segue.discovery.factors import unit
 from segue.playlists.casebase import CaseBase
-from segue.playlists.tallies import Tally, best, distinct
+from segue.playlists.tallies import Tally, best
 
 CANDIDATES = 200
 # A setting is so many songs, each counting a little less than the one before.
@@ -66,7 +67,3 @@ class Setting:
 
     def _fame(self, songs: Ints) -> Floats:
         return FAME * (1 - self.beta) * np.log(self.base.popularity[songs])
-
-
-def unit(vector: Floats) -> Floats:
-    return (vector / (np.linalg.norm(vector) or 1)).astype(np.float32)

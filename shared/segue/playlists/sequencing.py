@@ -4,11 +4,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from segue.arrays import Floats, Ints
+from segue.arrays import Floats, Ints, distinct
 from segue.playlists.draft import Draft, End, is_crowded
 from segue.playlists.score import Setting
 from segue.playlists.spaces import Space
-from segue.playlists.tallies import best, distinct
+from segue.playlists.tallies import best
 
 # A list that only circles a few songs has no order to speak of. So a song loses for being like
 # the rest of the list, and gains for being like the seed, which keeps the list from straying.

@@ -41,8 +41,3 @@ def spans(starts: Ints, stops: Ints) -> tuple[Ints, Ints]:
 def best(scores: Floats, count: int) -> Ints:
     """The places of the highest scores, highest first, and the earlier first in a tie."""
     return order.best(scores, np.ones(len(scores), bool), count)
-
-
-def distinct(numbers: Ints) -> Ints:
-    ordered = np.sort(numbers)
-    return ordered[starts_run(ordered)]

@@ -8,9 +8,9 @@ import numpy as np
 from segue.arrays import Floats, Ints
 from segue.contracts.edits import LOVED, NEUTRAL
 from segue.contracts.requests import Options
+from segue.discovery.factors import unit
 from segue.history.calendar import DAY
 from segue.history.feedback import Kind
-from segue.playlists.score import unit
 from segue.playlists.stage import Stage
 from segue.playlists.tallies import Tally, best
 from segue.ranking.listener import Listener
@@ -64,7 +64,9 @@ class Taste:
             loved = np.unique(named[(named >= 0) & (artists[named] > 0)])
             favourites = repertoire.tracks_by(loved)[:FAVOURITES]
         centre = songs[favourites].clip(min=0.1) @ stage.points[favourites]
-        return cls(listener, played, skipped, songs, artists, favourites, unit(centre))
+        return cls(
+            listener, played, skipped, songs, artists, favourites, unit(centre.astype(np.float32))
+        )
 
 
 def count(songs: Ints) -> Tally:

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from segue.arrays import Floats, Ints, starts_run
+from segue.arrays import Floats, Ints, order_by, starts_run
 
 # Baccigalupo and Plaza's gamma: a repeat within so many places costs variety.
 GAMMA_SONG = 200
@@ -18,7 +18,7 @@ def log_variety(distances: Ints, gamma: int) -> Floats:
 
 def repeat_distances(sequence: Ints, values: Ints) -> Ints:
     """For each row, how many places on its value comes again in its sequence, or very many."""
-    order = np.lexsort((values, sequence))
+    order = order_by(sequence, values)
     again = ~starts_run(sequence[order], values[order])[1:]
     distances = np.full(len(order), 1 << 30)
     distances[order[:-1][again]] = np.diff(order)[again]

@@ -3,9 +3,10 @@
 import numpy as np
 from scipy.linalg import orthogonal_procrustes
 from scipy.sparse import csr_array
-from scipy.sparse.linalg import LinearOperator, svds
+from scipy.sparse.linalg import ArpackError, LinearOperator, svds
 
 from segue.arrays import Floats, Ints
+from segue.matrices import scaled, top_axes
 
 # Root mean square distance of plays from their centre. Distance thresholds rely on it.
 SPREAD = 150.0
@@ -20,22 +21,32 @@ def embed(plays: csr_array, dimensions: int) -> Floats:
     This is the truncated SVD of the degree-normalised log counts. Its first component only says
     what is popular; subtracting it beforehand also works where the data fall into islands.
     """
-    weights = plays.astype(np.float64).log1p()
+    weights = csr_array(
+        (np.log1p(plays.data, dtype=np.float32), plays.indices, plays.indptr), plays.shape
+    )
     months, tracks = weights.sum(axis=1), weights.sum(axis=0)
     month_scale = (months + SMOOTHING * months.mean()) ** -0.5
     track_scale = (tracks + SMOOTHING * tracks.mean()) ** -0.5
-    scaled = csr_array(weights * month_scale[:, None] * track_scale)
-    left, right = months * month_scale / months.sum(), tracks * track_scale
+    weights = scaled(weights, month_scale, track_scale)
+    left, right, turned = months * month_scale / months.sum(), tracks * track_scale, weights.T
     centred = LinearOperator(
-        scaled.shape,
-        matvec=lambda v: scaled @ v.ravel() - left * (right @ v.ravel()),
-        rmatvec=lambda u: scaled.T @ u.ravel() - right * (left @ u.ravel()),
-        dtype=np.float64,
+        weights.shape,
+        matvec=lambda v: weights @ v.ravel() - left * (right @ v.ravel()),
+        rmatvec=lambda u: turned @ u.ravel() - right * (left @ u.ravel()),
+        matmat=lambda vs: weights @ vs - np.outer(left, right @ vs),
+        rmatmat=lambda us: turned @ us - np.outer(right, left @ us),
+        dtype=np.float32,
     )
-    _, strengths, axes = svds(centred, k=dimensions, tol=1e-6, rng=np.random.default_rng(0))
-    points = axes[::-1].T * strengths[::-1]
+    try:
+        # SciPy squares the tolerance. Cosines between tracks come out right to about four places.
+        _, strengths, axes = svds(centred, k=dimensions, tol=0.01, rng=np.random.default_rng(0))
+        points = axes[::-1].T * strengths[::-1]
+    except ArpackError:  # the plays span fewer dimensions, as where all play the same
+        strengths, axes = top_axes(centred, dimensions)
+        points = axes * strengths
     lengths = np.linalg.norm(points, axis=1, keepdims=True)
-    return np.asarray(points / lengths.clip(min=1e-12))
+    # A track that no dimension speaks of stays near the origin, rather than where rounding points.
+    return np.asarray(points / lengths.clip(min=1e-3 * lengths.mean() + 1e-12))
 
 
 def to_fixed_spread(points: Floats, plays: Ints) -> Floats:

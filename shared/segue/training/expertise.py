@@ -4,18 +4,16 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from segue.arrays import Floats, Ints, rank_in_run, starts_run
-from segue.history.plays import Charts
+from segue.matrices import strongest
 from segue.taste.centroids import centre_of_mass
 from segue.taste.experts import TOP_LISTENERS, TOP_TRACKS, Expertise
 from segue.taste.map import MusicMap
+from segue.training.corpus import Corpus
 
 
-def expertise_of(charts: Charts, music_map: MusicMap) -> Expertise:
-    listeners, rows = np.unique(charts.listener, return_inverse=True)
-    tracks = music_map.tracks(charts.track)
-    mapped, shape = tracks >= 0, (len(listeners), len(music_map.track_keys))
-    plays = csr_array((charts.plays[mapped], (rows[mapped], tracks[mapped])), shape)
-    return learn_expertise(listeners, plays, music_map.coordinates)
+def expertise_of(corpus: Corpus, music_map: MusicMap) -> Expertise:
+    plays = corpus.by_listener(music_map.tracks(corpus.meanings.track), len(music_map.titles))
+    return learn_expertise(corpus.listeners, plays, music_map.coordinates)
 
 
 def learn_expertise(listeners: Ints, plays: csr_array, coordinates: Floats) -> Expertise:
@@ -35,9 +33,8 @@ def learn_expertise(listeners: Ints, plays: csr_array, coordinates: Floats) -> E
 def _top_of_each_row(matrix: csr_array, count: int) -> tuple[Ints, Ints]:
     """The columns (padded with -1) and values of each row's largest entries."""
     entries = matrix.sorted_indices().tocoo()
-    order = np.lexsort((-entries.data, entries.row))
+    order = strongest(entries.row, entries.data, count)
     ranks = rank_in_run(entries.row[order])
-    order, ranks = order[ranks < count], ranks[ranks < count]
     columns = np.full((matrix.shape[0], count), -1, np.int32)
     values = np.zeros_like(columns)
     columns[entries.row[order], ranks] = entries.col[order]

@@ -55,7 +55,7 @@ def fit_ranker(examples: Sequence[Example], without: Collection[Source] = ()) ->
         return Ranker.fixed_blend()
     used = np.array([sources.isdisjoint(without) for sources in examples[0].features.values()])
     features = [name for name, use in zip(examples[0].features, used, strict=True) if use]
-    rows = np.vstack([each.rows[:, used] for each in examples])
+    rows = np.concatenate([each.rows if used.all() else each.rows[:, used] for each in examples])
     mean_weight = np.mean([each.weight for each in examples])
     lists = Lists(
         np.concatenate([each.gains * each.weight / mean_weight for each in examples]),
@@ -76,14 +76,21 @@ def fit_ranker(examples: Sequence[Example], without: Collection[Source] = ()) ->
 
 def softmax_regression(rows: Floats, live: Bools, lists: Lists) -> Floats:
     """The ranker's two rows of weights."""
-    scale = rows.std(axis=0) + np.float32(1e-3)
-    standard, total = (rows - rows.mean(axis=0)) / scale, lists.gains.sum()
+    mean, scale = rows.mean(axis=0), rows.std(axis=0) + np.float32(1e-3)
+    # Apart, each kind of row takes one product with a vector, which runs at the memory's speed.
+    idle_rows, live_rows, total = rows[~live], rows[live], lists.gains.sum()
+    for part in (idle_rows, live_rows):
+        part -= mean
+        part /= scale
 
     def loss(flat: Floats) -> tuple[float, Floats]:
-        always, if_live = flat.astype(np.float32).reshape(2, -1) @ standard.T
-        entropy, expected = lists.loss(always + live * if_live)
+        always, if_live = flat.astype(np.float32).reshape(2, -1)
+        scores = np.empty(len(rows), np.float32)
+        scores[~live], scores[live] = idle_rows @ always, live_rows @ (always + if_live)
+        entropy, expected = lists.loss(scores)
         errors = ((expected - lists.gains) / total).astype(np.float32)
-        slope = (np.array([errors, errors * live]) @ standard).ravel()
+        live_slope = errors[live] @ live_rows
+        slope = np.append(errors[~live] @ idle_rows + live_slope, live_slope)
         return float(entropy / total + _RIDGE * flat @ flat / 2), slope + _RIDGE * flat
 
     start = np.zeros(2 * rows.shape[1])

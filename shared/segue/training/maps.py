@@ -1,14 +1,13 @@
-"""Learns the map of music from everybody's weekly charts."""
+"""Learns the map of music from everybody's plays."""
 
 import numpy as np
 from scipy.sparse import csr_array
 
-from segue.arrays import Bools, Floats, Ints, find, starts_run
+from segue.arrays import Floats, Ints, find, number, order_by
 from segue.catalogue.aliases import Aliases
 from segue.catalogue.credits import without_guests
 from segue.catalogue.meanings import Meanings
 from segue.errors import TooLittleData
-from segue.history.calendar import month_of
 from segue.taste.embedding import embed, rotation_onto, to_fixed_spread
 from segue.taste.map import MusicMap
 from segue.training.aliases import learn_aliases
@@ -22,16 +21,15 @@ MIN_LISTENERS_A_TRACK = 2
 
 def learn_map(corpus: Corpus, dimensions: int, earlier: MusicMap | None = None) -> MusicMap:
     """The map is turned to match the `earlier` one. Raises TooLittleData."""
-    charts, aliases = corpus.charts, learn_aliases(corpus)
-    track_keys, tracks = np.unique(aliases[0](charts.track), return_inverse=True)
-    by_listener = _plays_by(starts_run(charts.listener), tracks, charts.plays, len(track_keys))
+    aliases = learn_aliases(corpus)
+    track_keys, tracks = number(aliases[0](corpus.meanings.track))
+    by_listener = corpus.by_listener(tracks, len(track_keys))
     audience = np.bincount(by_listener.indices, minlength=len(track_keys))
     shared = audience >= MIN_LISTENERS_A_TRACK
-    new_month = starts_run(charts.listener, month_of(charts.week))
-    by_month = _plays_by(new_month, tracks, charts.plays, len(track_keys))[:, shared]
-    _check_enough(by_listener[:, shared], by_month, dimensions)
-
     track_keys = track_keys[shared]
+    by_month = corpus.by_month(np.where(shared, shared.cumsum() - 1, -1)[tracks], len(track_keys))
+    _check_enough(int(np.count_nonzero(by_listener @ shared)), by_month, dimensions)
+
     points = to_fixed_spread(embed(by_month, dimensions), by_month.sum(axis=0))
     if earlier is not None and earlier.dimensions == dimensions:
         before = earlier.tracks(track_keys)
@@ -40,13 +38,8 @@ def learn_map(corpus: Corpus, dimensions: int, earlier: MusicMap | None = None) 
     return _name_map(corpus, track_keys, points.astype(np.float32), audience[shared], *aliases)
 
 
-def _plays_by(new_row: Bools, tracks: Ints, plays: Ints, width: int) -> csr_array:
-    """Sums chart entries into a matrix, beginning a row wherever `new_row` is set."""
-    return csr_array((plays, (np.cumsum(new_row) - 1, tracks)), shape=(new_row.sum(), width))
-
-
-def _check_enough(by_listener: csr_array, by_month: csr_array, dimensions: int) -> None:
-    listeners, months = (np.count_nonzero(np.diff(m.indptr)) for m in (by_listener, by_month))
+def _check_enough(listeners: int, by_month: csr_array, dimensions: int) -> None:
+    months = np.count_nonzero(np.diff(by_month.indptr))
     tracks, least_tracks = by_month.shape[1], max(MIN_TRACKS, dimensions + 1)
     if listeners < MIN_LISTENERS or tracks < least_tracks or months <= dimensions:
         raise TooLittleData(
@@ -66,8 +59,7 @@ def _name_map(
     artist_aliases: Aliases,
 ) -> MusicMap:
     """Each track and artist goes by the spelling that is sent most often."""
-    spellings, uses = np.unique(corpus.plays.spelling, return_counts=True)
-    usual = corpus.meanings.of(spellings[np.argsort(-uses, kind="stable")])
+    usual = corpus.meanings[order_by(-corpus.uses)]
     tracks = _first_of_each(usual, usual.track, track_keys)
     artist_keys, track_artists = np.unique(artist_aliases(tracks.artist), return_inverse=True)
     artists = _first_of_each(usual, usual.artist, artist_keys)

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
+from itertools import islice
 from typing import Self
 
 import numpy as np
@@ -20,7 +21,7 @@ from segue.taste.field import Field
 from segue.taste.map import MusicMap
 from segue.taste.profile import MappedPlays, Profile
 from segue.taste.refinement import refine
-from segue.taste.transitions import find_transitions
+from segue.taste.transitions import Transitions, find_transitions
 from segue.training.corpus import Corpus
 from segue.training.maps import learn_map
 
@@ -29,6 +30,8 @@ _STEPS_BACK = (1, 2, 3, 4, 5, 6)
 _LONGEST_STEP = 13 * WEEK
 # More listeners than this, at one cut, no longer improve the ranker.
 _MAX_LISTENERS = 1000
+# Nor do more cuts with that many, and each costs almost as much as the model itself.
+_ENOUGH_FULL_CUTS = 3
 
 
 @dataclass(frozen=True)
@@ -55,10 +58,12 @@ class Rehearsal:
         """Raises TooLittleData."""
         past = corpus.before(cut)
         music_map = learn_map(past, dimensions)
-        plays = MappedPlays.of(corpus.plays, music_map)
-        ledger = Ledger.of(plays[plays.time < cut], len(music_map.artist_keys), past.now)
+        ledger = Ledger.of(past.mapped(music_map), len(music_map.artist_keys), past.now)
         evidence = Evidence.learn(ledger, music_map, past.now)
-        return cls(cut, music_map, derive_field(past, music_map), evidence, _cases(plays, cut))
+        # Listeners' ids are hashes, so the first are a fair sample.
+        cases = (case for part in corpus.portions() for case in _cases(part.mapped(music_map), cut))
+        field = derive_field(past, music_map)
+        return cls(cut, music_map, field, evidence, list(islice(cases, _MAX_LISTENERS)))
 
     def ask(self, case: Case, time: int) -> tuple[Outlook, Bools] | None:
         """What a request just before `time` is answered from, and the artists who are new then."""
@@ -71,25 +76,27 @@ class Rehearsal:
 
 
 def rehearsals(corpus: Corpus, dimensions: int) -> Iterator[Rehearsal]:
-    """Latest first, as far back as there is enough for a map."""
+    """Latest first, as far back as it helps and there is enough for a map."""
     span = corpus.now - corpus.began
     step = int(np.clip(span // (_STEPS_BACK[-1] + 2), WEEK, _LONGEST_STEP))
+    full = 0
     with suppress(TooLittleData):
         for back in _STEPS_BACK:
-            yield Rehearsal.at(corpus.now - int(back * step), corpus, dimensions)
+            yield (rehearsal := Rehearsal.at(corpus.now - int(back * step), corpus, dimensions))
+            if (full := full + (len(rehearsal.cases) == _MAX_LISTENERS)) == _ENOUGH_FULL_CUTS:
+                return
 
 
 def derive_field(corpus: Corpus, music_map: MusicMap) -> Field:
     """What the services derive piece by piece, all at once."""
-    return Field.of(refine(find_transitions(weekly_centroids(corpus.charts, music_map))))
+    weeks = (weekly_centroids(part.charts, music_map) for part in corpus.portions())
+    return Field.of(refine(Transitions.concatenate(list(map(find_transitions, weeks)))))
 
 
 def _cases(plays: MappedPlays, cut: int) -> list[Case]:
     firsts, histories = FirstPlays.after(plays, cut), dict(runs(plays.listener))
-    cases = [
+    return [
         Case(listener, plays[histories[listener]], new.artist, new.time, new.plays >= TAKEN_UP)
         for listener, rows in runs(firsts.listener)
         if ((new := firsts[rows]).plays >= TAKEN_UP).any()
     ]
-    # Listeners' ids are hashes, so the first are a fair sample.
-    return cases[:_MAX_LISTENERS]

@@ -37,15 +37,15 @@ def test_no_method_beats_chance_on_random_lists():
 @pytest.fixture(scope="module")
 def sittings(corpus):
     """The simulated plays, each listener's in one sitting."""
-    return replace(corpus, plays=replace(corpus.plays, time=corpus.plays.time // 4000 + 10**9))
+    return replace(corpus, time=corpus.time // 4000 + 10**9)
 
 
 def test_held_out_listeners_leave_no_trace_in_what_is_learned(sittings):
     trial = split_listeners(sittings)
-    held_out = np.isin(sittings.plays.listener, [*trial.test.source, *trial.validation.source])
+    held_out = np.isin(sittings.listener, [*trial.test.source, *trial.validation.source])
     assert not set(trial.test.source) & set(trial.validation.source)
     fewer = ~held_out | (np.arange(len(held_out)) % 50 < 25)
-    other = split_listeners(replace(sittings, plays=sittings.plays[fewer]))
+    other = split_listeners(sittings[fewer])
     np.testing.assert_equal(asdict(other.stage.base), asdict(trial.stage.base))
 
 

@@ -15,7 +15,7 @@ from segue.evaluation.discovery.report import Ablation, Adventure, Character, Ho
 from segue.evaluation.discovery.task import Measure, Task
 from segue.evaluation.intervals import estimate
 from segue.ranking.heading import Course
-from segue.taste.profile import MappedPlays, Profile
+from segue.taste.profile import Profile
 from segue.training.fitting import fit_ranker
 from segue.training.learn import Lessons, learn
 
@@ -36,7 +36,7 @@ def character(task: Task, lists: Ints) -> Character:
 
 def adventures(product: Product) -> Iterator[Adventure]:
     task, music_map = product.task, product.snapshot.atlas.map
-    requests, plays = task.requests["discovery"], MappedPlays.of(task.past.plays, music_map)
+    requests, plays = task.requests["discovery"], task.past.mapped(music_map)
     own, numbers = dict(runs(plays.listener)), find(music_map.artist_keys, task.artists)
     courses = {
         row: Course.of(product.snapshot, Profile.of(plays[own[each]], music_map), DEFAULT_REGION)
@@ -84,9 +84,9 @@ def household(product: Product, size: int) -> Household:
     past, requests = product.task.past, product.task.requests["discovery"]
     members = np.random.default_rng(0).permutation(requests.listener)[:size]
     requests = requests.within(np.isin(requests.listener, members)[:, None])
-    at_home = np.isin(past.plays.listener, members)
+    at_home = np.isin(past.listener, members)
     dimensions = product.snapshot.atlas.map.dimensions
-    model = learn(replace(past, plays=past.plays[~at_home]), dimensions)
-    home = replace(product, snapshot=snapshot_of(model, replace(past, plays=past.plays[at_home])))
+    model = learn(past[~at_home], dimensions)
+    home = replace(product, snapshot=snapshot_of(model, past[at_home]))
     imported, full = (estimate(requests.ndcg(each.lists(requests))) for each in (home, product))
     return Household(listeners=len(members), imported=imported, full=full)

@@ -72,14 +72,14 @@ class Task:
     @classmethod
     def at(cls, cut: int, corpus: Corpus) -> Self:
         """Raises TooLittleData."""
-        past, every = corpus.before(cut), corpus.plays
-        artists = np.unique(past.plays.artist)
-        numbers = find(artists, every.artist)
-        plays = MappedPlays(every.listener, every.time, np.full(len(every), -1), numbers)
-        plays = plays[numbers >= 0]
+        past = corpus.before(cut)
+        artists = np.unique(past.meanings.artist[past.uses > 0])
+        numbers = find(artists, corpus.meanings.artist)[corpus.said]
+        plays = MappedPlays(corpus.listener, corpus.time, np.full(len(corpus), -1), numbers)
+        plays = plays.where(numbers >= 0)
 
         firsts = FirstPlays.after(plays, cut)
-        listeners, counts = np.unique(past.plays.listener, return_counts=True)
+        listeners, counts = np.unique(past.listener, return_counts=True)
         if len(artists) > MAX_ARTISTS or len(artists) * len(listeners) > MAX_CELLS:
             raise SegueError(
                 f"{len(listeners):,} listeners and {len(artists):,} artists are too many for the "
@@ -144,7 +144,7 @@ def _ask(plays: MappedPlays, artists: int, listener: Ints, time: Ints) -> Reques
 def _distances(past: Corpus, artists: Ints, listeners: Ints) -> Floats:
     # The listener-month SVD. Should the product take up another map, this one must stay.
     reference = learn_map(past, _REFERENCE_DIMENSIONS)
-    plays = MappedPlays.of(past.plays, reference)
+    plays = past.mapped(reference)
     own, places = dict(runs(plays.listener)), find(artists, reference.artist_keys)
     distances = np.full((len(listeners), len(artists)), np.nan, np.float32)
     for row, listener in enumerate(listeners.tolist()):

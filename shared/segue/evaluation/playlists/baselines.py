@@ -7,9 +7,8 @@ from typing import NamedTuple
 import numpy as np
 from scipy.sparse import csr_array
 
-from segue.arrays import Floats, Ints
+from segue.arrays import Floats, Ints, distinct
 from segue.evaluation.playlists.splits import Trial
-from segue.playlists.tallies import distinct
 
 POPULARITY = "popularity"
 NEAREST = "nearest on the map"

@@ -60,9 +60,9 @@ def split_playlists(playlists: Sequence[SavePlaylist]) -> Trial:
 
 def split_listeners(corpus: Corpus) -> Trial:
     """Neither map nor case base sees any play of a held-out listener."""
-    part = corpus.plays.listener % _PARTS
-    rest = replace(corpus, plays=corpus.plays[part > _VALIDATION])
-    if not len(rest.plays):
+    part = corpus.listener % _PARTS
+    rest = corpus[part > _VALIDATION]
+    if not len(rest):
         raise TooLittleData("There are too few listeners to hold some out.")
     music_map = learn_map(rest, _DIMENSIONS)
     base, training = learn_cases(music_map, rest, [])
