@@ -4,7 +4,9 @@ import numpy as np
 
 from segue.catalogue.resolution import track_key
 from segue.contracts.scrobbles import Scrobble
+from segue.history.calendar import WEEK
 from segue.history.intake import Intake
+from segue.simulation.listeners import scene_of
 from segue.taste.centroids import Weeks
 from segue.taste.map import MusicMap
 from segue.taste.transitions import Transitions
@@ -49,3 +51,17 @@ def transitions_of(starts, vectors):
     return Transitions(
         numbers, starts, starts + np.float32(vectors), numbers + 1.0, numbers, numbers
     )
+
+
+def long_history(simulation, user="ana", listens=9000):
+    """Through three scenes in a year and a half, with skips, and artists who are met only once."""
+    rng = np.random.default_rng(0)
+    songs = simulation.listens.select("artist", "track").unique().sort("artist", "track").rows()
+    scenes = [[it for it in songs if scene_of(it[0]) == scene][:100] for scene in range(3)]
+    times = np.sort(rng.choice(75 * WEEK, listens, replace=False)) + MONDAY - 75 * WEEK
+    chosen = (rng.random(listens) ** 4 * 100).astype(int)
+    return [
+        scrobble(time, track, user, artist, skipped=place % 11 == 0 or None)
+        for place, (time, song) in enumerate(zip(times.tolist(), chosen, strict=True))
+        for artist, track in [scenes[3 * place // listens][song]]
+    ]

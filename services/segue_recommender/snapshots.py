@@ -11,13 +11,16 @@ from segue.catalogue.resolution import RULES_VERSION
 from segue.contracts.topics import Topic
 from segue.errors import Unavailable
 from segue.ranking.snapshot import Snapshot
-from segue.store.models import Version
+from segue.store.models import NO_MODEL, Version
 from segue.store.store import Store
 from segue.streams.service import Service
 from segue.taste.field import Field
 from segue_recommender.stages import StageCache
 
 log = logging.getLogger("segue")
+
+# The digests of a version's graph and of the imports.
+_Sources = tuple[str | None, object]
 
 
 class _Loaded(NamedTuple):
@@ -31,15 +34,19 @@ class _Loaded(NamedTuple):
 class SnapshotCache:
     def __init__(self, store: Store) -> None:
         self._store = store
+        self._served = NO_MODEL
         self._loaded: dict[Version, _Loaded] = {}
         self._locks: dict[Version, asyncio.Lock] = {}
 
     async def serving(self) -> tuple[Version, Snapshot | None]:
         """Asks Redis each time, so that no answer depends on an announcement having arrived."""
-        version = await self._store.models.serving()
+        # Nearly always it is the same version as last time, which saves a round trip.
+        guess = self._served
+        version, sources = await asyncio.gather(self._store.models.serving(), self._sources(guess))
+        self._served = version
         if not version.is_model:
             return version, None
-        if snapshot := await self._current(version):
+        if snapshot := await self._current(version, sources if version == guess else None):
             return version, snapshot
         if version != await self._store.models.serving():
             return await self.serving()
@@ -54,11 +61,13 @@ class SnapshotCache:
             del self._locks[version]
             self._loaded.pop(version, None)
 
-    async def _current(self, version: Version) -> Snapshot | None:
+    async def _sources(self, version: Version) -> _Sources:
         store = self._store
-        graph, imports = await asyncio.gather(
-            store.snapshots.digest(version), store.imports.digest()
-        )
+        return await asyncio.gather(store.snapshots.digest(version), store.imports.digest())
+
+    async def _current(self, version: Version, sources: _Sources | None = None) -> Snapshot | None:
+        store = self._store
+        graph, imports = sources or await self._sources(version)
         async with self._locks.setdefault(version, asyncio.Lock()):
             loaded = self._loaded.get(version)
             if graph is None or (loaded and (loaded.graph, loaded.imports) == (graph, imports)):

@@ -72,6 +72,12 @@ def run_lengths(starts: Ints, total: int) -> Ints:
     return np.asarray(np.concatenate([starts[1:], [total]]) - starts)
 
 
+def ranges(starts: Ints, sizes: Ints) -> Ints:
+    """So many numbers from each start, joined."""
+    shifts = (starts - (sizes.cumsum() - sizes)).repeat(sizes)
+    return np.asarray(shifts + np.arange(len(shifts)))
+
+
 def find(sorted_keys: Ints, keys: Ints) -> Ints:
     """The position of each key among `sorted_keys`, or -1."""
     if not (len(sorted_keys) and len(keys)):

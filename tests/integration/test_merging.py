@@ -7,14 +7,14 @@ import numpy as np
 import pytest
 
 from segue.contracts.edits import DeleteListen, EraseListener
-from segue.history.calendar import WEEK, monday
+from segue.history.calendar import WEEK, monday, week_start
 from segue.history.listens import listener_id
 from segue.history.tombstones import Tombstones
 from segue.store.models import NO_MODEL, Version
 from segue.store.store import Store
 from segue_centroids.merging import Merger
 from tests import naive
-from tests.builders import MONDAY, arrivals, scrobble, transitions_of
+from tests.builders import MONDAY, arrivals, long_history, scrobble, transitions_of
 
 ANA = listener_id("ana")
 
@@ -94,3 +94,35 @@ async def test_only_one_of_two_trainers_switches(store):
     assert await store.models.switch(NO_MODEL, second)
     assert not await store.models.switch(NO_MODEL, first)
     assert await store.models.serving() == second
+
+
+async def test_a_summary_is_used_only_while_it_is_true(store, simulation):
+    history = long_history(simulation)
+
+    async def read():
+        summary, listens = await store.summaries.read(ANA)
+        later = np.count_nonzero(listens.time >= week_start(np.array(summary.until)))
+        return summary.until > 0, summary.encounters.listens.sum() + later
+
+    await Merger(store).merge(arrivals(history), Tombstones.of([]))
+    await store.summaries.renew([ANA])
+    await deliver(store, scrobble(MONDAY + 3 * WEEK), 2)
+    assert await read() == (True, len(history) + 1)
+
+    # The number of listens stays the same.
+    await deliver(
+        store, DeleteListen(**scrobble(history[5]["listened_at"], **_song(history[5]))), 3
+    )
+    await deliver(store, scrobble(history[5]["listened_at"]), 4)
+    assert await read() == (False, len(history) + 1)
+    await store.summaries.renew([ANA])
+    assert await read() == (True, len(history) + 1)
+
+    await deliver(store, EraseListener(user="ana"), 5)
+    assert await read() == (False, 0)
+    await store.summaries.renew([ANA])
+    assert await store.database.find_keys("summaries") == []
+
+
+def _song(listen):
+    return {"artist": listen["artist"], "track": listen["track"]}

@@ -5,11 +5,14 @@ from dataclasses import replace
 import numpy as np
 import polars as pl
 import pytest
+from lightgbm import Booster
 from scipy.sparse import csr_array
 
 from segue.contracts.requests import Recommend
+from segue.discovery import pool
 from segue.discovery.entry import learn_appeal
 from segue.discovery.factors import low_rank_ease
+from segue.discovery.forest import Forest
 from segue.discovery.ledger import Ledger
 from segue.discovery.sequences import Sequences
 from segue.evaluation.discovery.product import snapshot_of
@@ -20,7 +23,7 @@ from segue.ranking.listener import Listener
 from segue.ranking.pipeline import answer
 from segue.simulation.listeners import SCENES, scene_of
 from segue.store.archives import write_archive
-from segue.taste.profile import MappedPlays
+from segue.taste.profile import MappedPlays, Profile
 from segue.training.fitting import Lists, softmax_regression
 from segue.training.learn import Lessons, learn
 from tests.builders import MONDAY, arrivals, corpus_of, map_of, scrobble
@@ -143,6 +146,38 @@ def test_the_regression_finds_planted_weights_and_those_that_hold_only_while_lis
     gains, sizes = np.eye(10)[chosen].ravel(), np.full(4000, 10)
     weights = softmax_regression(rows.reshape(-1, 2), live.repeat(10), Lists(gains, sizes))
     assert weights == pytest.approx(np.eye(2), abs=0.1)
+
+
+def test_the_forest_scores_as_lightgbm_does(model):
+    trees = model.discovery.ranker.trees
+    forest, booster = Forest.of(trees), Booster(model_str=trees)
+    rng, splits = np.random.default_rng(0), forest.masks > 0
+    rows = rng.standard_normal((500, booster.num_feature()), np.float32)
+    for feature in np.unique(forest.features[splits]):
+        edges = rng.choice(forest.thresholds[splits & (forest.features == feature)], len(rows))
+        rows[:, feature] = np.where(rng.random(len(rows)) < 0.5, edges, np.nextafter(edges, 1e9))
+    assert forest.score(rows) == pytest.approx(booster.predict(rows), abs=1e-9)
+
+
+def test_in_a_large_catalogue_the_tail_is_reached_by_links_and_by_filters(
+    monkeypatch, everybody, corpus, model, simulation
+):
+    monkeypatch.setattr(pool, "HEAD", 20)
+    monkeypatch.setattr(pool, "FROM_THE_TAIL", 30)
+    discovery = replace(model.discovery, evidence=replace(model.discovery.evidence))
+    plays, names = MappedPlays.of(corpus.plays, model.map), model.map.artist_names
+    head, scenes = discovery.evidence.pools.head.artists, np.array(list(map(scene_of, names)))
+    user, planted = next((u, it) for u, it in simulation.planted.items() if it.moves_in is None)
+    profile = Profile.of(plays[plays.listener == listener_id(user)], model.map)
+
+    def artists(allowed):
+        return [it.artist for it in discovery.picks(profile, np.zeros(10), allowed, 10, 0, names)]
+
+    near = np.setdiff1d(artists(~profile.known), head)
+    assert len(near) >= 5
+    assert set((scenes[near] - planted.scene + 1) % len(SCENES)) <= {0, 1, 2}
+    far = artists(scenes == (planted.scene + 3) % len(SCENES))
+    assert (len(far), len(set(scenes[far]))) == (10, 1)
 
 
 def test_a_short_record_gets_the_fixed_blend(simulation):

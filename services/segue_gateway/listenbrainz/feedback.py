@@ -79,7 +79,8 @@ async def _find(store: Store, user: str, said: RecordingFeedback) -> Spelling | 
     """Only in the listener's own data: an answer must not tell what others have played."""
     if (playing := await store.playing.get(user)) and said.means(playing):
         return playing
-    feedback, listens = await store.feedback.read_with_listens(listener_id(user), shown=False)
+    feedback = await store.feedback.read(listener_id(user), shown=False)
+    listens = await store.diaries.between(user)
     ids = np.append(listens.spelling[::-1], feedback.spelling)
     if said.recording_msid:
         named = ids >> 32 == said.recording_msid.int & 0xFFFFFFFF

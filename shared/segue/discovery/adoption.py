@@ -47,9 +47,9 @@ class Adoption:
         axes = np.hstack([part[:, :_AXES_A_PART] for part in parts])
         return cls(axes, _fit(ledger, axes))
 
-    def lift(self, artists: Ints, weights: Floats) -> Floats:
-        """For each row of weights of these artists, the log of how much likelier each artist is."""
-        return np.asarray(unit(weights @ self.axes[artists]) @ self.vectors.T)
+    def taste(self, artists: Ints, weights: Floats) -> Floats:
+        """Its product with an artist's vector is the log of how much likelier they are."""
+        return unit(weights @ self.axes.take(artists, axis=0))
 
 
 def _fit(ledger: Ledger, axes: Floats) -> Floats:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
+from functools import cached_property
 from typing import NamedTuple, Self
 
 import numpy as np
@@ -41,35 +42,39 @@ _ALSO = {
 
 @dataclass(frozen=True, eq=False)
 class Outlook:
-    """All that the evidence says for one listener."""
+    """All that the evidence says for one listener. A candidate is a place in `artists`."""
 
     interests: Interests
-    signals: dict[str, Floats]  # for every artist
+    artists: Ints
+    signals: dict[str, Floats]  # for each of `artists`
     habits: dict[str, float]
     features: dict[str, set[Source]]  # the signals and the habits, with what they draw on
 
     @classmethod
-    def of(cls, evidence: Evidence, profile: Profile, heading: Floats) -> Self:
+    def of(cls, evidence: Evidence, profile: Profile, heading: Floats, allowed: Bools) -> Self:
         interests = Interests.of(profile, evidence.now)
-        by_source = gather_signals(evidence, interests, profile.point, heading)
+        artists, by_source = gather_signals(evidence, interests, profile.point, heading, allowed)
         habits = interests.habits | {"heading_length": float(np.linalg.norm(heading))}
         liking = interests.weights[[SEASONAL, NEWLY]].clip(min=0) + 1e-9
+        liking /= liking.sum(axis=1, keepdims=True)
+        trends = by_source[Source.TRENDS]
         for name in _LEANINGS:
-            trait = evidence.traits[name]
-            played, found = liking @ trait[interests.artists] / liking.sum(axis=1)
+            played, found = liking @ evidence.traits[name][interests.artists]
             habits |= {f"plays_{name}": played, f"finds_{name}": found}
-            by_source[Source.TRENDS][f"{name}_gap"] = np.abs(trait - found)
+            trends[f"{name}_gap"] = np.abs(trends[name] - found)
         signals = {name: each for named in by_source.values() for name, each in named.items()}
         features = {name: set[Source]() for name in (*signals, *habits)}
         for source, names in (*by_source.items(), *_ALSO.items()):
             for name in names:
                 features[name].add(source)
-        return cls(interests, signals, habits, features)
+        return cls(interests, artists, signals, habits, features)
 
-    def nomination(self, source: Source) -> Floats:
-        """For every artist."""
-        blend = _NOMINATIONS[source].blend
-        return np.asarray(sum(self.signals[name] * weight for name, weight in blend.items()))
+    @cached_property
+    def nominations(self) -> dict[Source, Floats]:
+        return {
+            source: np.asarray(sum(self.signals[name] * weight for name, weight in blend.items()))
+            for source, (_, blend) in _NOMINATIONS.items()
+        }
 
     def nominate(
         self,
@@ -78,20 +83,20 @@ class Outlook:
         count: int = _LONGEST_LIST,
         pull: Floats | float = 0,
     ) -> Ints:
-        """At least `count` artists where so many are allowed. `pull` sways every source."""
-        artists = np.flatnonzero(allowed)
-        chosen = np.zeros(len(artists), dtype=bool)
+        """At least `count` candidates where so many are allowed. `pull` sways every source."""
+        places = np.flatnonzero(allowed)
+        chosen = np.zeros(len(places), dtype=bool)
         for source in sources:
             quota = _NOMINATIONS[source].quota * max(count, _LONGEST_LIST) // _LONGEST_LIST
-            if quota >= len(artists):
-                return artists
-            scores = (self.nomination(source) + pull)[artists]
+            if quota >= len(places):
+                return places
+            scores = (self.nominations[source] + pull)[places]
             chosen[np.argpartition(-scores, quota)[:quota]] = True
-        return artists[chosen]
+        return places[chosen]
 
-    def rows(self, artists: Ints, features: list[str]) -> Floats:
-        """(artists, features)."""
-        rows = np.empty((len(features), len(artists)), np.float32)
+    def rows(self, candidates: Ints, features: list[str]) -> Floats:
+        """(candidates, features)."""
+        rows = np.empty((len(features), len(candidates)), np.float32)
         for row, name in zip(rows, features, strict=True):
-            row[:] = self.habits[name] if name in self.habits else self.signals[name][artists]
+            row[:] = self.habits[name] if name in self.habits else self.signals[name][candidates]
         return rows.T

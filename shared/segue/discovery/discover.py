@@ -24,6 +24,7 @@ _NEWCOMER_PLAYS = 50
 class Ranking(NamedTuple):
     artists: Ints
     scores: Floats
+    candidates: Ints  # their places in the outlook
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,11 +42,11 @@ class Discovery:
         names: list[str],
     ) -> list[Pick]:
         """`heading` is the listener's region vector, or zero where there is no coherent one."""
-        outlook = Outlook.of(self.evidence, profile, heading)
-        artists, scores = self.rank(outlook, allowed, count, adventure)
-        why = reasons(self.evidence, outlook, artists, count, adventure, names)
+        outlook = Outlook.of(self.evidence, profile, heading, allowed)
+        artists, scores, candidates = self.rank(outlook, allowed, count, adventure)
+        why = reasons(self.evidence, outlook, candidates, count, adventure, names)
         odds = np.exp(scores[:count] - scores[:1])
-        return list(map(Pick, artists.tolist(), odds.tolist(), why))
+        return list(map(Pick, artists[:count].tolist(), odds.tolist(), why))
 
     def rank(self, outlook: Outlook, allowed: Bools, count: int, adventure: float = 0) -> Ranking:
         """All candidates, best first."""
@@ -55,7 +56,7 @@ class Discovery:
             _FOR_DISTANCE * distance.clip(max=_FAR_ENOUGH) + _FOR_HEADING * along
         )
         ranker = self.ranker if outlook.interests.plays >= _NEWCOMER_PLAYS else Ranker.fixed_blend()
-        artists = outlook.nominate(ranker.sources, allowed, count, pull)
-        scores = ranker.score(outlook.rows(artists, ranker.features)) + pull[artists]
+        candidates = outlook.nominate(ranker.sources, allowed[outlook.artists], count, pull)
+        scores = ranker.score(outlook.rows(candidates, ranker.features)) + pull[candidates]
         order = np.argsort(-scores, kind="stable")
-        return Ranking(artists[order], scores[order])
+        return Ranking(outlook.artists[candidates[order]], scores[order], candidates[order])

@@ -2,15 +2,13 @@
 
 from dataclasses import dataclass
 from functools import cached_property
-from typing import TYPE_CHECKING, Self
+from typing import Self
 
 import numpy as np
 
 from segue.arrays import Bools, Floats
+from segue.discovery.forest import Forest
 from segue.discovery.signals import Source
-
-if TYPE_CHECKING:
-    from lightgbm import Booster
 
 # For where there is too little history to learn from, and for newcomers.
 _BLEND = {
@@ -45,15 +43,12 @@ class Ranker:
         always, if_live = self.weights @ rows.T
         scores = always + is_live(rows, self.features) * if_live
         if self.trees and len(rows):
-            scores = scores + self._booster.predict(rows, num_threads=1)
+            scores = scores + self._forest.score(rows)
         return np.asarray(scores)
 
     @cached_property
-    def _booster(self) -> "Booster":
-        # Most services load models and never rank, and this import is slow.
-        from lightgbm import Booster
-
-        return Booster(model_str=self.trees)
+    def _forest(self) -> Forest:
+        return Forest.of(self.trees)
 
 
 def is_live(rows: Floats, features: list[str]) -> Bools:

@@ -45,7 +45,9 @@ def discoveries(snapshot: Snapshot, profiles: Sequence[Profile], course: Course)
     for profile in profiles:
         with suppress(OffTheMap):  # tags may know music that the map does not
             mapped = on_the_map(profile, music_map)
-            outlook = Outlook.of(discovery.evidence, mapped, course.end - course.start)
+            outlook = Outlook.of(
+                discovery.evidence, mapped, course.end - course.start, ~mapped.known
+            )
             found += discovery.rank(outlook, ~mapped.known, _ARTISTS).artists[:_ARTISTS].tolist()
     return music_map.artist_keys[found]
 

@@ -9,11 +9,11 @@ from segue.arrays import Floats, Ints
 from segue.contracts.edits import LOVED, NEUTRAL
 from segue.contracts.requests import Options
 from segue.discovery.factors import unit
-from segue.history.calendar import DAY
 from segue.history.feedback import Kind
 from segue.playlists.stage import Stage
 from segue.playlists.tallies import Tally, best
 from segue.ranking.listener import Listener
+from segue.ranking.profile import history_window
 
 FAVOURITES = 300
 # So that one skip is no verdict on a song.
@@ -38,7 +38,7 @@ class Taste:
         skipped = repertoire.tracks(
             heard.track[heard.skipped].repeat(listener.listens[heard.skipped])
         )
-        plays = count(played[_in_window(listener.plays.time, options)])
+        plays = count(played[history_window(listener.plays.time, options)])
         skips = count(skipped)
 
         songs = np.zeros(len(stage), np.float32)
@@ -76,10 +76,3 @@ def count(songs: Ints) -> Tally:
 
 def _rate(ratings: Floats, numbers: Ints, stars: Ints) -> None:
     ratings[numbers[numbers >= 0]] = (stars[numbers >= 0] - NEUTRAL) / (LOVED - NEUTRAL)
-
-
-def _in_window(times: Ints, options: Options) -> slice:
-    stop = int(times.searchsorted(options.history_until)) if options.history_until else len(times)
-    if options.history_days is None or not stop:
-        return slice(stop)
-    return slice(times.searchsorted(times[stop - 1] - options.history_days * DAY, "right"), stop)

@@ -17,7 +17,7 @@ def assemble(picks: Sequence[Pick], allowed: Filter, count: int) -> list[Item]:
     No song is there twice, in whatever version.
     """
     repertoire = allowed.repertoire
-    tracks = allowed.tracks_by(np.unique(np.array([pick.artist for pick in picks], np.int64)))
+    tracks = allowed.tracks_by(np.array(list({pick.artist for pick in picks}), np.int64))
     choices = {artist: tracks[rows] for artist, rows in runs(repertoire.track_artists[tracks])}
     items: list[Item] = []
     taken, songs = set(), repertoire.songs.keys

@@ -1,5 +1,6 @@
 """Runs guarded, atomic steps on Redis: one script call a bucket, one round trip in all."""
 
+import asyncio
 from collections import defaultdict
 from collections.abc import AsyncIterator, Iterable, Iterator, Mapping, Sequence
 from contextlib import AsyncExitStack, asynccontextmanager, contextmanager
@@ -21,6 +22,7 @@ DURABLE = {"appendonly": "yes", "appendfsync": "always", "maxmemory-policy": "no
 _CONNECTION: dict[str, Any] = {"protocol": 2, "socket_connect_timeout": 5, "socket_timeout": 60}
 # Well below the number of arguments that Lua can pass.
 _FIELDS_A_COMMAND = 1000
+_STEPS_THAT_SHARE = 2
 
 # Lua's numbers are doubles, so ids go as text.
 Command: TypeAlias = tuple[str | bytes | int, ...]
@@ -87,6 +89,8 @@ class Database:
         self._address = urlsplit(settings.redis).netloc.rpartition("@")[2] or "its socket"
         self.namespace = settings.namespace
         self.buckets = settings.buckets
+        self._waiting: list[Step] = []
+        self._trip: asyncio.Task[list[Any]] | None = None
         # Redis's msgpack predates the binary type.
         self._pack = msgpack.Packer(use_bin_type=False).pack
 
@@ -123,7 +127,26 @@ class Database:
         ]
 
     async def run(self, steps: Sequence[Step]) -> list[Any]:
-        """For each step, its commands' replies, or None where its guard failed."""
+        """For each step, its commands' replies, or None where its guard failed.
+
+        Small calls that tasks make at about the same time share one round trip.
+        """
+        if len(steps) > _STEPS_THAT_SHARE:
+            return await self._send(steps)
+        if not steps:
+            return []
+        if self._trip is None:
+            self._trip = asyncio.create_task(self._send_waiting())
+        first = len(self._waiting)
+        self._waiting += steps
+        return (await asyncio.shield(self._trip))[first : first + len(steps)]
+
+    async def _send_waiting(self) -> list[Any]:
+        await asyncio.sleep(0)  # for tasks that were started together with the caller
+        steps, self._waiting, self._trip = self._waiting, [], None
+        return await self._send(steps)
+
+    async def _send(self, steps: Sequence[Step]) -> list[Any]:
         by_bucket = defaultdict(list)
         for place, step in enumerate(steps):
             by_bucket[str(step.commands[0][1]).partition("}")[0] + "}"].append(place)

@@ -1,5 +1,6 @@
 """Tables as bytes."""
 
+import struct
 from collections.abc import Mapping
 from itertools import chain
 from typing import Any, TypeAlias
@@ -11,6 +12,8 @@ from segue.arrays import Ints, order_by, runs, starts_run
 from segue.history.calendar import week_of, week_start
 from segue.history.feedback import Feedback
 from segue.history.listens import Listens
+from segue.history.summary import Summary
+from segue.history.tallies import HALF_LIVES, Encounters, Tallies
 from segue.history.tombstones import Tombstones
 from segue.taste.centroids import Weeks
 from segue.taste.transitions import Transitions
@@ -25,6 +28,15 @@ _APPENDED_BITS = 44
 _LISTEN = np.dtype([("spelling", "<u8"), ("times", "<u8")])
 _TOMBSTONE = np.dtype([("identity", "<u8"), ("appended", "<i8")])
 _FEEDBACK = np.dtype([("kind", "u1"), ("spelling", "<u8"), ("value", "<u4"), ("appended", "<i8")])
+_SUMMARY = struct.Struct("<II")
+_ENCOUNTER = np.dtype([("artist", "<u8"), ("listens", "<u4"), ("skips", "<u4")])
+_TALLY = np.dtype(
+    [
+        ("artist", "<u8"),
+        *((name, "<u4") for name in ("plays", "first", "last")),
+        ("recent", "<f4", (len(HALF_LIVES),)),
+    ]
+)
 
 
 def blocks_holding(listener: Ints, time: Ints) -> dict[int, list[int]]:
@@ -92,8 +104,24 @@ def pack_transitions(transitions: Transitions) -> dict[int, bytes]:
 
 def unpack_transitions(data: bytes, dimensions: int) -> Transitions:
     """From any number of packed transitions, joined."""
-    records = np.frombuffer(data, _transition_type(dimensions))
-    return Transitions(*(records[name].copy() for name in records.dtype.names or ()))
+    return Transitions(*_columns(np.frombuffer(data, _transition_type(dimensions))))
+
+
+def pack_summary(summary: Summary) -> bytes:
+    tables = (summary.encounters, _ENCOUNTER), (summary.tallies, _TALLY)
+    head = _SUMMARY.pack(summary.until, len(summary.encounters))
+    return head + b"".join(_records(table.columns(), kind).tobytes() for table, kind in tables)
+
+
+def unpack_summary(data: bytes) -> Summary:
+    until, count = _SUMMARY.unpack_from(data)
+    met = np.frombuffer(data, _ENCOUNTER, count, _SUMMARY.size)
+    played = np.frombuffer(data, _TALLY, offset=_SUMMARY.size + met.nbytes)
+    return Summary(until, Encounters(*_columns(met)), Tallies(*_columns(played)))
+
+
+def _columns(records: NDArray[Any]) -> list[NDArray[Any]]:
+    return [records[name].copy() for name in records.dtype.names or ()]
 
 
 def _week_type(dimensions: int) -> np.dtype[Any]:
@@ -108,7 +136,7 @@ def _transition_type(dimensions: int) -> np.dtype[Any]:
 
 
 def _records(columns: Mapping[str, NDArray[Any]], kind: np.dtype[Any]) -> NDArray[Any]:
-    records = np.empty(len(columns["listener"]), kind)
+    records = np.empty(len(next(iter(columns.values()))), kind)
     for name in kind.names or ():
         records[name] = columns[name]
     return records

@@ -18,6 +18,7 @@ from segue.store.playing import Playing
 from segue.store.playlists import Playlists
 from segue.store.publications import RefinedSets, Snapshots
 from segue.store.spellings import Spellings
+from segue.store.summaries import Summaries
 from segue.store.sweeper import Sweeper
 from segue.store.tastes import Tastes
 
@@ -38,6 +39,7 @@ class Store:
         self.accounts = Accounts(database)
         self.playing = Playing(database)
         self.diaries = Diaries(database, self.spellings)
+        self.summaries = Summaries(database, self.histories, self.spellings)
         self.sweeper = Sweeper(database, self.histories, self.spellings)
 
     @classmethod

@@ -5,6 +5,7 @@ import logging
 import os
 from collections.abc import Awaitable, Callable
 from functools import partial
+from time import monotonic
 from typing import Any, TypeVar, cast
 
 import faust
@@ -21,7 +22,10 @@ log = logging.getLogger("segue")
 
 # Changes that come this close together are handled as one.
 _GATHER_SECONDS = 0.2
-_GATHER_RECORDS = 200
+_GATHER_RECORDS = 2000
+# Under steady traffic an agent rests between rounds, which lets repeated changes gather: twice as
+# long as it worked, within these bounds. Nothing that it derives is urgent.
+_LEAST_REST, _LONGEST_REST = 0.5, 5
 
 
 async def run_agent(
@@ -46,12 +50,17 @@ async def run_agent(
         await service.set_aside(rejected)
 
     async def agent(stream: Any) -> None:
+        rested = 0.0
         async for events in stream.take_events(_GATHER_RECORDS, within=_GATHER_SECONDS):
             try:
+                await asyncio.sleep(0 if len(events) == _GATHER_RECORDS else rested - monotonic())
+                began = monotonic()
                 with metrics.BATCH_SECONDS.time():
                     records = [cast(Record, event.message) for event in events]
                     await service.health.through_outages(partial(process, records))
                 metrics.RECORDS.inc(len(events))
+                rest = min(max(2 * (monotonic() - began), _LEAST_REST), _LONGEST_REST)
+                rested = monotonic() + rest
             # Faust commits a batch however its agent ends, unless the process ends first.
             except asyncio.CancelledError:
                 os._exit(0)

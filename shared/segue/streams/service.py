@@ -2,7 +2,9 @@
 
 import asyncio
 import gc
+import os
 import signal
+import sys
 from collections.abc import AsyncIterator, Awaitable, Callable, Iterable, Sequence
 from contextlib import AsyncExitStack, asynccontextmanager, suppress
 from dataclasses import dataclass
@@ -24,6 +26,9 @@ from segue.streams.health import Health
 from segue.streams.kafka import kafka_outages, open_consumer, open_producer
 from segue.streams.logs import start_logging
 from segue.streams.topics import ensure_topics
+
+# On a shared machine, these give way to the services that somebody is waiting for.
+_PATIENT = ("transitions", "refiner", "index", "trainer")
 
 
 class Record(Protocol):
@@ -87,6 +92,11 @@ def run(name: str, main: Callable[[Service], Awaitable[None]], settings: Setting
     # A batch makes many objects and no cycles: collecting during one only costs time.
     gc.freeze()
     gc.set_threshold(100_000)
+    # NumPy gives up the interpreter at every call. Beside a thread that loads a model, getting it
+    # back would otherwise take 5 ms each time.
+    sys.setswitchinterval(0.0002)
+    if name in _PATIENT:
+        os.nice(5)
     with suppress(asyncio.CancelledError):
         uvloop.run(_run(name, main, settings))
 

@@ -75,8 +75,7 @@ class Field:
         if len(nearby) < min(MIN_TRANSITIONS, neighbours):
             return None
         if variant == "fitted":
-            own = Moments.of(self.refined[np.flatnonzero(self.refined.listener == but)])
-            return fitted_region(point, nearby, Trend.fit(self._moments - own))
+            return fitted_region(point, nearby, self._trend_without(but))
         return Region(region_vector(point, nearby, variant), coherence(nearby.vector), len(nearby))
 
     def nearby(self, point: Floats, but: int | None, count: int) -> Transitions:
@@ -84,6 +83,14 @@ class Field:
         nearby = self.refined[self.starts.nearest(point, count + 1)]
         in_range = np.linalg.norm(nearby.start - point, axis=1) <= MAX_DISTANCE
         return nearby[np.flatnonzero(in_range & (nearby.listener != but))[:count]]
+
+    def _trend_without(self, listener: int | None) -> Trend:
+        own = np.flatnonzero(self.refined.listener == listener)
+        return Trend.fit(self._moments - Moments.of(self.refined[own])) if len(own) else self._trend
+
+    @cached_property
+    def _trend(self) -> Trend:
+        return Trend.fit(self._moments)
 
     @cached_property
     def _moments(self) -> Moments:

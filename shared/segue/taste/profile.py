@@ -1,6 +1,7 @@
 """What every strategy knows of the listener who asks."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Self
 
 import numpy as np
@@ -8,10 +9,13 @@ import numpy as np
 from segue.arrays import Bools, Floats, Ints, Table, starts_run
 from segue.history.calendar import week_of
 from segue.history.plays import Plays
+from segue.history.tallies import Tallies
 from segue.taste.map import MusicMap
 
-# A listener's present taste is their last so many weeks with a play on the map.
+# A listener's present taste is their last so many weeks with a play on the map, or where
+# those hold more, their last so many such plays.
 RECENT_WEEKS = 13
+PRESENT_PLAYS = 1500
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,7 +30,7 @@ class MappedPlays(Table):
     @classmethod
     def of(cls, plays: Plays, music_map: MusicMap) -> Self:
         tracks, artists = music_map.tracks(plays.track), music_map.artists(plays.artist)
-        return cls(plays.listener, plays.time, tracks, artists)[artists >= 0]
+        return cls(plays.listener, plays.time, tracks, artists).where(artists >= 0)
 
 
 @dataclass(frozen=True)
@@ -36,6 +40,8 @@ class Profile:
     point: Floats  # their present taste
     known: Bools  # for each artist on the map
     opinions: Floats  # for each artist, from -1 (disliked) to 1 (loved); 0 where they gave no sign
+    # The plays before `plays`, where a long history was not read whole.
+    earlier: Tallies = field(default_factory=Tallies.empty)
 
     @classmethod
     def of(cls, plays: MappedPlays, music_map: MusicMap) -> Self:
@@ -45,13 +51,19 @@ class Profile:
         point = present_taste(plays, music_map)
         return cls(int(plays.listener[0]), plays, point, known, np.zeros(len(known), np.float32))
 
+    @cached_property
+    def tallies(self) -> Tallies:
+        """Of all their plays: one row for each artist."""
+        latest = Tallies.of(self.plays.artist, self.plays.time)
+        return Tallies.concatenate([self.earlier, latest]).merged()
+
 
 def present_taste(plays: MappedPlays, music_map: MusicMap) -> Floats:
     """The centre of mass (2.1) of the recent weeks."""
-    mapped = plays.track >= 0
+    mapped = np.flatnonzero(plays.track >= 0)[-PRESENT_PLAYS:]
     tracks, times = plays.track[mapped], plays.time[mapped]
     if not len(tracks):
         # Other tracks by their artists stand in.
         tracks, times = music_map.signature_tracks[plays.artist], plays.time
     first = np.flatnonzero(starts_run(week_of(times)))[-RECENT_WEEKS:][0]
-    return np.asarray(music_map.coordinates[tracks[first:]].mean(axis=0, dtype=float))
+    return np.asarray(music_map.coordinates.take(tracks[first:], axis=0).mean(axis=0, dtype=float))

@@ -45,10 +45,12 @@ def examples_of(rehearsal: Rehearsal, weight: float) -> Iterator[Example]:
 def _requests(
     rehearsal: Rehearsal, case: Case, rng: np.random.Generator
 ) -> Iterator[tuple[Outlook, Bools, Floats, float, int]]:
+    """What is allowed and what it gains, for each artist of the outlook."""
     size = len(rehearsal.map.artist_keys)
     if asked := rehearsal.ask(case, rehearsal.cut):
         outlook, new = asked
         gains = np.bincount(case.artists, np.where(case.taken_up, 1, _TRIED), size).astype(float)
+        new, gains = new[outlook.artists], gains[outlook.artists]
         yield outlook, new, gains, 1, _MISSES
         # Filters and adventure reach past the usual candidates, so the far ones are learned too.
         distance = outlook.signals["distance"]
@@ -58,5 +60,6 @@ def _requests(
     soon = rng.permutation(soon)[:_LIVE_A_LISTENER]
     for each in soon.tolist():
         if asked := rehearsal.ask(case, int(case.times[each])):
-            gains = (np.arange(size) == case.artists[each]).astype(float)
-            yield *asked, gains, len(soon) ** -0.5, _LIVE_MISSES
+            outlook, new = asked
+            gains = (outlook.artists == case.artists[each]).astype(float)
+            yield outlook, new[outlook.artists], gains, len(soon) ** -0.5, _LIVE_MISSES

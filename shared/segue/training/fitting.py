@@ -8,6 +8,7 @@ import numpy as np
 from scipy.optimize import minimize
 
 from segue.arrays import Bools, Floats, Ints
+from segue.discovery.forest import MAX_LEAVES
 from segue.discovery.ranker import Ranker, is_live
 from segue.discovery.signals import Source
 from segue.training.examples import Example
@@ -17,7 +18,7 @@ _TREES = 100
 # Discoveries are noisy, so the trees are small and their splits partly random.
 _BOOSTING = {
     "learning_rate": 0.1,
-    "num_leaves": 16,
+    "num_leaves": MAX_LEAVES,
     "min_data_in_leaf": 200,
     "feature_fraction": 0.3,
     "extra_trees": True,

@@ -31,7 +31,9 @@ class SharedModel:
         if len(sizes) > 1 or len(music_map.artist_names) != len(music_map.artist_keys):
             raise ValueError("its parts differ in size")
         profile = Profile.of(plays, music_map)
-        outlook = Outlook.of(self.discovery.evidence, profile, np.ones(music_map.dimensions))
+        outlook = Outlook.of(
+            self.discovery.evidence, profile, np.ones(music_map.dimensions), profile.known
+        )
         scores = self.discovery.rank(outlook, profile.known, 1).scores
         numbers = scores, music_map.coordinates, self.appeal, *outlook.signals.values()
         if not all(np.isfinite(each).all() for each in numbers):

@@ -72,7 +72,7 @@ class Rehearsal:
         profile = Profile.of(plays, self.map)
         region = self.field.region(profile.point, DEFAULT_REGION, but=case.listener)
         heading = region.vector if region and region.coherent else np.zeros_like(profile.point)
-        return Outlook.of(self.evidence, profile, heading), ~profile.known
+        return Outlook.of(self.evidence, profile, heading, ~profile.known), ~profile.known
 
 
 def rehearsals(corpus: Corpus, dimensions: int) -> Iterator[Rehearsal]:
