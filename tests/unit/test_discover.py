@@ -156,6 +156,7 @@ def test_the_forest_scores_as_lightgbm_does(model):
     for feature in np.unique(forest.features[splits]):
         edges = rng.choice(forest.thresholds[splits & (forest.features == feature)], len(rows))
         rows[:, feature] = np.where(rng.random(len(rows)) < 0.5, edges, np.nextafter(edges, 1e9))
+    rows[np.abs(rows) < 1e-30] = 0  # as LightGBM reads them
     assert forest.score(rows) == pytest.approx(booster.predict(rows), abs=1e-9)
 
 
