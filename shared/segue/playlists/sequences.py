@@ -44,6 +44,8 @@ class Sequences(Table):
 
 def without_sets(sequences: Sequences, songs: MusicMap) -> Sequences:
     """Leaves out lists that are too short, too long, alphabetical, or one album."""
+    if not len(sequences):  # and no need to sort every name
+        return sequences
     numbers = sequences.numbers
     sizes = np.bincount(numbers)
     steps = sequences.stretches(2)

@@ -3,7 +3,7 @@
 import numpy as np
 from scipy.linalg import orthogonal_procrustes
 from scipy.sparse import csr_array
-from scipy.sparse.linalg import ArpackError, LinearOperator, svds
+from scipy.sparse.linalg import ArpackError, LinearOperator, eigsh
 
 from segue.arrays import Floats, Ints
 from segue.matrices import scaled, top_axes
@@ -38,12 +38,14 @@ def embed(plays: csr_array, dimensions: int) -> Floats:
         dtype=np.float32,
     )
     try:
-        # SciPy squares the tolerance. Cosines between tracks come out right to about four places.
-        _, strengths, axes = svds(centred, k=dimensions, tol=0.01, rng=np.random.default_rng(0))
-        points = axes[::-1].T * strengths[::-1]
+        # Cosines between tracks come out right to about five places.
+        squares, axes = eigsh(
+            centred.T @ centred, dimensions, tol=1e-3, rng=np.random.default_rng(0)
+        )
+        strengths, axes = np.sqrt(squares[::-1].clip(min=0)), axes[:, ::-1]
     except ArpackError:  # the plays span fewer dimensions, as where all play the same
         strengths, axes = top_axes(centred, dimensions)
-        points = axes * strengths
+    points = axes * strengths
     lengths = np.linalg.norm(points, axis=1, keepdims=True)
     # A track that no dimension speaks of stays near the origin, rather than where rounding points.
     return np.asarray(points / lengths.clip(min=1e-3 * lengths.mean() + 1e-12))

@@ -37,7 +37,8 @@ class NeighbourGraph:
     def build(cls, points: Floats) -> Self:
         """One thread and a fixed seed, so that the same points give the same graph."""
         self = cls(points)
-        self._graph.init_index(max(len(self._nodes), 1), M=16, ef_construction=64, random_seed=0)
+        # With fewer links, searches between the scenes of a real map must be many times as wide.
+        self._graph.init_index(max(len(self._nodes), 1), M=32, ef_construction=100, random_seed=0)
         self._graph.set_ef(64)
         if len(points):
             rng = np.random.default_rng(0)
