@@ -13,7 +13,7 @@ from segue.arrays import Floats, Ints, starts_run
 RECALL_AT = 15
 # Above the promised 0.99, since it is measured on a sample.
 _TARGET_RECALL = 0.998
-_PROBES = 400
+_PROBES = 1000
 
 
 @dataclass(frozen=True)
