@@ -3,7 +3,7 @@
 import asyncio
 from functools import partial
 
-from segue.contracts.events import MAX_LISTENERS_A_RECORD, HistoryChanged
+from segue.contracts.events import HistoryChanged
 from segue.contracts.topics import Topic
 from segue.history.feedback import Feedback
 from segue.history.playlists import PlaylistEdits
@@ -42,9 +42,7 @@ async def main(service: Service) -> None:
             await announce(list(scope))
 
     async def announce(listeners: list[int]) -> None:
-        size = MAX_LISTENERS_A_RECORD
-        parts = [listeners[first : first + size] for first in range(0, len(listeners), size)]
-        await service.publish(Topic.HISTORY_CHANGED, [HistoryChanged(listeners=p) for p in parts])
+        await service.publish(Topic.HISTORY_CHANGED, HistoryChanged.of(listeners))
 
     async with Inbox.open(service) as inbox:
         reader = Reader(service, inbox)

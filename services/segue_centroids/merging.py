@@ -6,16 +6,15 @@ from dataclasses import replace
 import numpy as np
 
 from segue.arrays import find, order_by, runs
+from segue.history.horizon import without_recounts
 from segue.history.intake import Arrivals
 from segue.history.listens import Listens
-from segue.history.plays import weekly_charts
 from segue.history.tombstones import EVERYTHING, Tombstones, surviving
 from segue.store.histories import Revision, Scope
 from segue.store.models import NO_MODEL
 from segue.store.packing import blocks_holding
 from segue.store.store import Store
 from segue.streams import metrics
-from segue.taste.centroids import weekly_centroids
 from segue.taste.map import MusicMap
 
 # A large batch is merged in shares that fit the processor's cache. While Redis works on one,
@@ -90,13 +89,9 @@ class Merger:
         tombstones = tombstones.where(find(listeners, tombstones.listener) >= 0)
         tombstones = Tombstones.concatenate([held.tombstones(), tombstones]).latest()
         listens = Listens.concatenate([stored, new]).distinct() if len(stored) else new
-        listens = surviving(listens, tombstones)
-
         meanings = await self._store.spellings.meanings(listens.spelling, arrivals.spellings)
-        weeks = weekly_centroids(weekly_charts(listens, meanings), music_map)
-        before, after = stored.counts(), listens.counts()
-        gained = {each: after.get(each, 0) - before.get(each, 0) for each in scope}
-        revision = Revision(listens, tombstones, weeks, gained, arrivals.names)
+        listens = without_recounts(stored, surviving(listens, tombstones), meanings)
+        revision = Revision.of(stored, listens, tombstones, meanings, music_map, arrivals.names)
         return await self._store.histories.write(held, revision)
 
     async def _follow_model(self) -> None:

@@ -1,4 +1,4 @@
-"""Removes what deletions and erasures leave behind in Redis."""
+"""Removes what deletions, erasures and the horizon leave behind in Redis."""
 
 import asyncio
 import logging
@@ -6,6 +6,7 @@ import logging
 from segue.errors import Unavailable
 from segue.streams.offsets import Offsets
 from segue.streams.service import Service
+from segue_trainer.horizon import apply_horizon
 
 log = logging.getLogger("segue")
 
@@ -20,6 +21,8 @@ async def remove_traces(service: Service) -> None:
             await offsets.wait_for("centroids")
 
     try:
+        if weeks := service.settings.horizon_weeks:
+            await apply_horizon(service, weeks)
         if deleted := await service.store.sweeper.sweep(writers_done):
             log.info("Deleted %d spellings that nobody uses", deleted)
         await service.store.database.rewrite_log()

@@ -38,6 +38,7 @@ class Settings(BaseSettings):
     buckets: int = Field(256, ge=1, le=16384)
     dimensions: int = Field(10, ge=2, le=128)
     auto_train: bool = True
+    horizon_weeks: int | None = Field(None, ge=1)
 
     USUAL_HTTP_PORT: ClassVar[int] = 8080
     http_host: str = "127.0.0.1"

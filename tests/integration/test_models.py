@@ -1,4 +1,5 @@
 import asyncio
+import json
 
 import numpy as np
 import polars as pl
@@ -61,7 +62,7 @@ async def test_a_household_serves_an_imported_model_and_keeps_it(segue, beside, 
     whole = file.read_bytes()
     assert listener_id("simulated_001").to_bytes(8, "little") not in whole
 
-    with beside(auto_train="false").running() as home:
+    with beside(auto_train="false", horizon_weeks=30).running() as home:
         for damaged in (b"", b"artist,track\n", whole[:-999], whole[:9000] + b"?" + whole[9001:]):
             (tmp_path / "bad").write_bytes(damaged)
             assert "segue model export" in home.error("model", "import", tmp_path / "bad")
@@ -70,6 +71,7 @@ async def test_a_household_serves_an_imported_model_and_keeps_it(segue, beside, 
         reply = home.json("recommend", "member_000")
         assert (len(reply["items"]), "imported" in reply["note"]) == (20, True)
 
+        history, exported = home.json("history", "member_000"), times_of(home, "member_000")
         await home.produce("edits", [{"type": "erase_listener", "user": "member_018"}])
         assert "held back: it learned from 3 listeners" in home.error("train")
         assert home.metric("trainer", "segue_trainings_total", outcome="held_back") == 1
@@ -79,3 +81,17 @@ async def test_a_household_serves_an_imported_model_and_keeps_it(segue, beside, 
         async with Store.open(home.settings) as store:
             assert len(store.files.model(await store.models.serving()).expertise.listeners) == 3
         assert len(list(home.home.rglob("private.npz"))) == 1
+
+        # That training has also left only weekly counts past the horizon.
+        horizon, counted = FIRST_MONDAY + 39 * WEEK, times_of(home, "member_000")
+        assert counted[counted >= horizon].tolist() == exported[exported >= horizon].tolist()
+        assert not set(counted[counted < horizon]) & set(exported)
+        assert home.json("history", "member_000")["weeks"] == history["weeks"]
+        family.filter(user="member_000").write_parquet(tmp_path / "again.parquet")
+        home.run("import", tmp_path / "again.parquet")
+        assert times_of(home, "member_000").tolist() == exported.tolist()
+
+
+def times_of(instance, user):
+    lines = instance.run("user", "export", user).splitlines()
+    return np.array([json.loads(line)["listened_at"] for line in lines])

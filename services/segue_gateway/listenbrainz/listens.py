@@ -56,7 +56,7 @@ async def get_listens(
     page = await diaries.between(
         name, after, before, count=min(count, MAX_COUNT), oldest=bool(min_ts and not max_ts)
     )
-    inserted = [int(page.appended[rows].max()) // 1000 for _, rows in runs(page.identity)]
+    inserted = [int(page[rows].received.max()) // 1000 for _, rows in runs(page.identity)]
     listens = [
         _listen(scrobble) | {"inserted_at": appended, "user_name": name}
         for scrobble, appended in zip(await diaries.scrobbles(name, page), inserted, strict=True)

@@ -6,7 +6,10 @@ from typing import Self
 
 import numpy as np
 
-from segue.arrays import Ints, Table, order_by, run_lengths, starts_run
+from segue.arrays import Bools, Ints, Table, order_by, run_lengths, starts_run
+
+# A bit of `appended`: the listen stands for one play of a weekly count (see `horizon`).
+COUNTED = 1 << 43
 
 
 def listener_id(user: str) -> int:
@@ -34,6 +37,15 @@ class Listens(Table):
     @property
     def identity(self) -> Ints:
         return listen_identity(self.time, self.spelling >> 32)
+
+    @property
+    def counted(self) -> Bools:
+        return self.appended >= COUNTED
+
+    @property
+    def received(self) -> Ints:
+        """`appended`, without the mark."""
+        return self.appended & ~COUNTED
 
     def distinct(self) -> Self:
         """In order of listener and time, each row once, with its latest delivery."""

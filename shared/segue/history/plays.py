@@ -44,10 +44,16 @@ def count_plays(listens: Listens, meanings: Meanings) -> Plays:
     return plays.where(_rows_that_count(listens, track, meanings.skipped[spelling]))
 
 
+def are_plays(listens: Listens, meanings: Meanings) -> Bools:
+    """Takes `distinct` listens."""
+    meant = meanings.of(listens.spelling)
+    return _rows_that_count(listens, meant.track, meant.skipped)
+
+
 def starts_listening(listener: Ints, time: Ints) -> Bools:
-    """Marks the first play of each listening run."""
-    starts = starts_run(listener)
-    starts[1:] |= np.diff(time) > PAUSE_SECONDS
+    """Marks the first play of each listening run. Plays of one second are in no order."""
+    starts, gaps = starts_run(listener), np.diff(time)
+    starts[1:] |= (gaps > PAUSE_SECONDS) | (gaps == 0)
     return starts
 
 

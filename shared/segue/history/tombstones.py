@@ -61,7 +61,7 @@ def surviving(listens: Listens, tombstones: Tombstones) -> Listens:
         theirs = slice(*np.searchsorted(listens.listener, [listener, listener + 1]))
         erased_at = own.appended[0] if own.identity[0] == EVERYTHING else -1
         deleted_at = _appended(own, find(own.identity, listens[theirs].identity))
-        hidden[theirs] = listens.appended[theirs] <= np.maximum(erased_at, deleted_at)
+        hidden[theirs] = listens[theirs].received <= np.maximum(erased_at, deleted_at)
     return listens.where(~hidden)
 
 

@@ -9,11 +9,14 @@ from typing import NamedTuple, Self, TypeAlias
 import numpy as np
 from xxhash import xxh3_64_intdigest
 
+from segue.catalogue.meanings import Meanings
 from segue.history.listens import Listens
+from segue.history.plays import weekly_charts
 from segue.history.tombstones import Tombstones
 from segue.store import packing
 from segue.store.database import Command, Database, Guard, Step, numbered, present, set_fields
-from segue.taste.centroids import Weeks
+from segue.taste.centroids import Weeks, weekly_centroids
+from segue.taste.map import MusicMap
 from segue.training.schedule import Totals
 
 # For each listener, some weeks, or None for the whole history.
@@ -71,7 +74,23 @@ class Revision:
     tombstones: Tombstones
     weeks: Weeks
     gained: Mapping[int, int]  # listens, by listener
-    names: Mapping[int, str]
+    names: Mapping[int, str]  # of those who had no listens
+
+    @classmethod
+    def of(
+        cls,
+        stored: Listens,
+        listens: Listens,
+        tombstones: Tombstones,
+        meanings: Meanings,
+        music_map: MusicMap,
+        names: Mapping[int, str] = {},
+    ) -> Self:
+        gained = listens.counts()
+        for listener, count in stored.counts().items():
+            gained[listener] = gained.get(listener, 0) - count
+        weeks = weekly_centroids(weekly_charts(listens, meanings), music_map)
+        return cls(listens, tombstones, weeks, gained, names)
 
 
 class _Packed(NamedTuple):
@@ -134,7 +153,7 @@ class Histories:
         for some in self._database.by_bucket(held.found):
             write = _BucketWrite(self._database.key(some[0], ""), held.version)
             for each in some:
-                found, gain = held.found[each], revision.gained[each]
+                found, gain = held.found[each], revision.gained.get(each, 0)
                 after = blocks.get(each, {}), tombstones.get(each, b""), weeks.get(each, {})
                 write.revise(str(each), found, *after, gain, revision.names.get(each, ""))
             if (step := write.step()).commands:

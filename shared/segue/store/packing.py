@@ -6,6 +6,7 @@ from itertools import chain
 from typing import Any, TypeAlias
 
 import numpy as np
+import zstandard
 from numpy.typing import NDArray
 
 from segue.arrays import Ints, order_by, runs, starts_run
@@ -54,7 +55,14 @@ def pack_listens(listens: Listens) -> ByWeek:
     records = np.empty(len(rows), _LISTEN)
     records["spelling"] = listens.spelling[rows]
     records["times"] = second << _APPENDED_BITS | listens.appended[rows]
-    return _split(listens.listener[rows], weeks, records)
+    blocks = _split(listens.listener[rows], weeks, records)
+    counted = np.flatnonzero(listens.counted[rows])
+    for each, week in set(
+        zip(listens.listener[rows[counted]].tolist(), weeks[counted].tolist(), strict=True)
+    ):
+        small = zstandard.compress(blocks[each][week])
+        blocks[each][week] = small + b"\0" * (1 - len(small) % 2)  # an odd length marks it
+    return blocks
 
 
 def unpack_listens(blocks: ByWeek) -> Listens:
@@ -157,7 +165,7 @@ def _place(listener: Ints, time: Ints) -> tuple[Ints, Ints]:
     return rows[order], weeks[order]
 
 
-def _split(listener: Ints, week: Ints, records: NDArray[Any]) -> ByWeek:
+def _split(listener: Ints, week: Ints, records: NDArray[Any]) -> dict[int, dict[int, bytes]]:
     starts = np.flatnonzero(starts_run(listener, week))
     data, bounds = records.tobytes(), (np.append(starts, len(week)) * records.itemsize).tolist()
     pieces = list(map(data.__getitem__, map(slice, bounds, bounds[1:])))
@@ -174,7 +182,10 @@ def _join(packed: ByWeek, kind: np.dtype[Any]) -> tuple[Ints, Ints, Ints, NDArra
     week = np.fromiter(chain.from_iterable(packed.values()), np.int64, len(pieces))
     listener = np.array(list(packed), np.int64).repeat(list(map(len, packed.values())))
     order = order_by(listener, week)
-    pieces = list(map(pieces.__getitem__, order.tolist()))
+    pieces = [
+        zstandard.decompress(piece) if len(piece) % 2 else piece
+        for piece in map(pieces.__getitem__, order.tolist())
+    ]
     sizes = np.fromiter(map(len, pieces), np.int64, len(pieces)) // kind.itemsize
     return listener[order], week[order], sizes, np.frombuffer(b"".join(pieces), kind)
 
