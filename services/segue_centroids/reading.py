@@ -15,7 +15,7 @@ from segue.streams.batches import Inbox
 from segue.streams.service import Record, Service
 
 # Few enough that their objects stay in the processor's cache.
-_RECORDS_A_FETCH = 4000
+_RECORDS_A_FETCH = 2500
 # Most of the cost of storing is by the listener, so a backlog is gathered into large batches.
 _LISTENS_A_BATCH = 1_000_000
 _OTHERS_A_BATCH = 1000

@@ -25,13 +25,14 @@ class Delivery:
         self.store = store
         self.report = ListensReport()
         self.records = 0
+        self._before: dict[int, Head] = {}  # of each listener, before their first listen was sent
 
     @classmethod
     @asynccontextmanager
     async def open(cls, settings: Settings, advice: str) -> AsyncIterator[Self]:
         """The report is complete afterwards. `advice` is for a failure in mid-course."""
         async with Client(settings) as client, Store.open(settings) as store:
-            delivery, before = cls(client, store), await store.histories.heads()
+            delivery = cls(client, store)
             try:
                 yield delivery
             except SegueError as error:
@@ -39,10 +40,12 @@ class Delivery:
                     raise
                 message = f"{error} {sent:,} listens were sent before that; {advice}."
                 raise type(error)(message) from None
-            await delivery._settle(settings, before)
+            await delivery._settle(settings)
 
     async def send(self, part: Part) -> None:
         """Returns once Kafka has the listens."""
+        new = (user for user in part.accepted if user not in self.report.users)
+        self._before |= await self.store.histories.heads_of(map(listener_id, new))
         await self._client.send(Topic.SCROBBLES, part.records, timeout=_SEND_SECONDS)
         self.records += len(part.records)
         report = self.report
@@ -54,15 +57,15 @@ class Delivery:
         for rejection in part.rejected:
             report.skip(part.source, rejection)
 
-    async def _settle(self, settings: Settings, before: dict[int, Head]) -> None:
+    async def _settle(self, settings: Settings) -> None:
         if not (records := self.records):
             return
         async with Offsets.open(settings) as offsets:
             with working("Storing") as progress:
                 await offsets.wait_for("centroids", lambda lag: progress(max(0, 1 - lag / records)))
-        after, report = await self.store.histories.heads(), self.report
+        after, report = await self.store.histories.heads_of(self._before), self.report
         for user, sent in report.users.items():
-            old, new = (heads.get(listener_id(user), Head()).listens for heads in (before, after))
+            old, new = (heads[listener_id(user)].listens for heads in (self._before, after))
             # The listener may have scrobbled or deleted meanwhile.
             report.duplicates += sent - min(max(new - old, 0), sent)
         report.stored = report.accepted - report.duplicates

@@ -38,7 +38,11 @@ async def import_files(
         for path in paths:
             parts = read_listens(path, options, playlists)
             with working(f"Sending {shown(Path(path.name))}") as progress:
-                while part := await asyncio.to_thread(next, parts, None):
+                part = await asyncio.to_thread(next, parts, None)
+                while part:
+                    # The next part is read while Kafka writes this one to disk.
+                    reading = asyncio.ensure_future(asyncio.to_thread(next, parts, None))
                     await delivery.send(part)
                     progress(part.progress)
+                    part = await reading
     return delivery.report

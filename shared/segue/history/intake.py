@@ -6,17 +6,18 @@ whole to `parse_scrobbles`, which says what and why.
 """
 
 from array import array
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from itertools import chain
 from operator import attrgetter
-from typing import Any
+from typing import Annotated, Any
 
 import msgspec
 import numpy as np
+from msgspec.structs import asdict, astuple
 from pydantic import ValidationError
 
-from segue.arrays import Bools, Ints
+from segue.arrays import Bools, Ints, runs
 from segue.catalogue.spellings import Spelling, spelling_id
 from segue.contracts.fields import EARLIEST_TIME, LATEST_TIME, NAME, UNIX_TIME
 from segue.contracts.scrobbles import (
@@ -30,28 +31,34 @@ from segue.contracts.scrobbles import (
 from segue.history.listens import Listens, listener_id
 
 _MAX_REMEMBERED = 1_000_000
+_SLOTS = 1 << 19
+# So that the decoded objects stay in the processor's cache, which halves the time.
+_BYTES_AT_ONCE = 120_000
 # In place of an id or a time.
 _REFUSED = 0
 
 
-class _Sent(msgspec.Struct, gc=False):
-    """A scrobble as it was sent."""
+_Number = Annotated[int, msgspec.Meta(ge=0, le=2**53)]
 
-    user: str | int
-    listened_at: int | float | str
-    artist: str | int
-    track: str | int
-    album: str | int | None = None
+
+class _Sent(msgspec.Struct, gc=False):
+    """A scrobble as it was sent. From `artist` on, it has the fields of a spelling."""
+
+    user: str | _Number
+    listened_at: _Number | float | str
+    artist: str | _Number
+    track: str | _Number
+    album: str | _Number | None = None
     duration: float | str | None = None
     artist_mbid: str | None = None
     track_mbid: str | None = None
-    track_id: str | int | None = None
-    skipped: bool | int | str | None = None
+    track_id: str | _Number | None = None
+    skipped: bool | _Number | str | None = None
 
 
 _decode = msgspec.json.Decoder(_Sent | list[_Sent]).decode
-_encode = msgspec.json.Encoder().encode
-_spelling_of = attrgetter(*Spelling._fields)
+_encode = msgspec.msgpack.Encoder().encode
+_fields_of = attrgetter(*_Sent.__struct_fields__)
 
 
 @dataclass(frozen=True)
@@ -59,31 +66,43 @@ class Arrivals:
     """Scrobbles in the form in which they are stored."""
 
     listens: Listens
-    names: dict[int, str]
+    names: dict[int, str]  # of these listeners, and of others
     spellings: dict[int, Spelling]  # those that the intake has not given before
 
 
-class _Listeners(dict[str | int, int]):
-    """Ids, by the name as it was sent."""
+class _Verdicts:
+    """The id of each user or spelling, by Python's keyed hash of what was sent.
 
-    def __init__(self) -> None:
-        self.names: dict[int, str] = {}
+    A dictionary's lookups wait for memory one by one, so an array of slots stands in front of it.
+    """
 
-    def __missing__(self, user: str | int) -> int:
+    def __init__(self, judge: Callable[[_Sent], int]) -> None:
+        self._judge = judge
+        self.ids: dict[int, int] = {}
+        self._slots = np.zeros((_SLOTS, 2), np.uint64)
+
+    def of(self, sent: Sequence[_Sent], hashes: list[int]) -> Ints:
+        keys = np.frombuffer(array("q", hashes), np.uint64)
+        found, ids = self._slots.take(keys % _SLOTS, axis=0).T
+        if len(rows := np.flatnonzero((found != keys) | (ids == _REFUSED))):
+            known, new = self.ids.get, self._new
+            missing = [known(hashes[row]) or new(sent[row], hashes[row]) for row in rows.tolist()]
+            ids[rows] = np.array(missing, np.uint64)
+            self._slots[keys[rows] % _SLOTS] = np.column_stack([keys[rows], ids[rows]])
+        return np.array(ids)
+
+    def _new(self, sent: _Sent, hashed: int) -> int:
         try:
-            name = NAME.validate_python(user)
+            return self.ids.setdefault(hashed, self._judge(sent))
         except ValidationError:
             return _REFUSED
-        self[user] = listener = listener_id(name)
-        self.names[listener] = name
-        return listener
 
 
 class Intake:
     def __init__(self) -> None:
-        # By the keyed hash of what was sent: a table of the texts is several times as slow.
-        self._spelling_ids: dict[int, int] = {}
-        self._begin()
+        self._parts, self._new = [Listens.empty()], dict[int, Spelling]()
+        self._forget_users()
+        self.forget_spellings()
 
     def __len__(self) -> int:
         """The listens that wait to be taken."""
@@ -91,9 +110,36 @@ class Intake:
 
     def read(self, values: Sequence[bytes], appended: Ints) -> list[tuple[int, Rejection]]:
         """Each record comes with the broker's time. Returns what is refused, by its record."""
+        sizes = np.fromiter(map(len, values), np.int64, len(values))
+        return [
+            (rows.start + place, rejection)
+            for _, rows in runs(sizes.cumsum() // _BYTES_AT_ONCE)
+            for place, rejection in self._read(values[rows], sizes[rows], appended[rows])
+        ]
+
+    def add(self, scrobbles: Sequence[Scrobble], appended: Ints | int) -> None:
+        sent = [_Sent(*_fields_of(each)) for each in scrobbles]
+        self._parts.append(self._columns(sent, np.full(len(sent), appended)))
+
+    def arrivals(self) -> Arrivals:
+        """Takes all that has gathered since the last call."""
+        found = Arrivals(Listens.concatenate(self._parts), self._names, self._new)
+        self._parts, self._new = [Listens.empty()], {}
+        if len(self._listeners.ids) > _MAX_REMEMBERED:
+            self._forget_users()
+        if len(self._spellings.ids) > _MAX_REMEMBERED:
+            self.forget_spellings()
+        return found
+
+    def forget_spellings(self) -> None:
+        """Each is given again when it next arrives."""
+        self._spellings = _Verdicts(self._spelling_id)
+
+    def _read(
+        self, values: Sequence[bytes], sizes: Ints, appended: Ints
+    ) -> list[tuple[int, Rejection]]:
         sent, counts = _decoded(values)
         listens = self._columns(sent, appended.repeat(counts))
-        sizes = np.fromiter(map(len, values), np.int64, len(values))
         doubtful = (counts == 0) | (counts > MAX_SCROBBLES_A_RECORD)
         doubtful |= sizes > MAX_BYTES_A_SCROBBLE * counts
         doubtful[counts.cumsum().searchsorted(np.flatnonzero(~_is_sound(listens)), "right")] = True
@@ -109,46 +155,25 @@ class Intake:
             self.add(good, np.array(times))
         return rejected
 
-    def add(self, scrobbles: Sequence[Scrobble], appended: Ints | int) -> None:
-        self._parts.append(self._columns(scrobbles, np.full(len(scrobbles), appended)))
+    def _forget_users(self) -> None:
+        self._listeners, self._names = _Verdicts(self._listener_id), dict[int, str]()
 
-    def arrivals(self) -> Arrivals:
-        """Takes all that has gathered since the last call."""
-        found = Arrivals(Listens.concatenate(self._parts), self._listeners.names, self._new)
-        self._begin()
-        if len(self._spelling_ids) > _MAX_REMEMBERED:
-            self.forget_spellings()
-        return found
+    def _columns(self, sent: Sequence[_Sent], appended: Ints) -> Listens:
+        listener = self._listeners.of(sent, [hash(str(each.user)) for each in sent])
+        spelling = self._spellings.of(sent, [hash(_encode(it[2:])) for it in map(astuple, sent)])
+        return Listens(listener.view(np.int64), _times(sent), spelling, appended)
 
-    def forget_spellings(self) -> None:
-        """Each is given again when it next arrives."""
-        self._spelling_ids.clear()
+    def _listener_id(self, sent: _Sent) -> int:
+        name = NAME.validate_python(sent.user)
+        self._names[listener := listener_id(name)] = name
+        return listener
 
-    def _begin(self) -> None:
-        self._parts, self._listeners = [Listens.empty()], _Listeners()
-        self._new: dict[int, Spelling] = {}
-
-    def _columns(self, sent: Sequence[_Sent | Scrobble], appended: Ints) -> Listens:
-        users = map(self._listeners.__getitem__, map(attrgetter("user"), sent))
-        hashes = list(map(hash, map(_encode, map(_spelling_of, sent))))
-        spellings: list[Any] = list(map(self._spelling_ids.get, hashes))
-        if None in spellings:
-            for row in [row for row, known in enumerate(spellings) if known is None]:
-                spellings[row] = self._spelling_id(hashes[row], sent[row])
-        listener = np.fromiter(users, np.int64, len(sent))
-        return Listens(listener, _times(sent), np.asarray(array("Q", spellings)), appended)
-
-    def _spelling_id(self, hashed: int, sent: _Sent | Scrobble) -> int:
-        if known := self._spelling_ids.get(hashed):
-            return known
-        fields = dict(zip(Spelling._fields, _spelling_of(sent), strict=True))
-        try:
-            scrobble = Scrobble(user="-", listened_at=EARLIEST_TIME, **fields)
-        except ValidationError:
-            return _REFUSED
-        spelling = Spelling._make(_spelling_of(scrobble))
-        self._spelling_ids[hashed] = number = spelling_id(spelling)
-        self._new[number] = spelling
+    def _spelling_id(self, sent: _Sent) -> int:
+        scrobble = Scrobble.model_validate(
+            asdict(sent) | {"user": "-", "listened_at": EARLIEST_TIME}
+        )
+        spelling = Spelling._make(_fields_of(scrobble)[2:])
+        self._new[number := spelling_id(spelling)] = spelling
         return number
 
 
@@ -167,11 +192,11 @@ def _decoded(values: Sequence[bytes]) -> tuple[list[_Sent], Ints]:
     return list(chain.from_iterable(records)), np.array(list(map(len, records)), np.int64)
 
 
-def _times(sent: Sequence[_Sent | Scrobble]) -> Ints:
-    times = list(map(attrgetter("listened_at"), sent))
+def _times(sent: Sequence[_Sent]) -> Ints:
+    times: list[Any] = [each.listened_at for each in sent]
     try:
         return np.asarray(array("q", times))
-    except (TypeError, OverflowError):
+    except TypeError:
         return np.array(list(map(_seconds, times)), np.int64)
 
 

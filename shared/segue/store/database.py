@@ -164,6 +164,13 @@ class Database:
     async def call(self, *commands: Command, guard: Guard | None = None) -> Any:
         return (await self.run([Step(list(commands), guard)]))[0]
 
+    async def look_up(self, name: str, ids: Iterable[int]) -> dict[int, Any]:
+        """Each id's value, or None, in the hash of that name in its bucket."""
+        groups = self.by_bucket(ids)
+        steps = [Step([("HMGET", self.key(some[0], name), *map(str, some))]) for some in groups]
+        values = chain.from_iterable(found for (found,) in await self.run(steps))
+        return dict(zip(chain.from_iterable(groups), values, strict=True))
+
     async def from_every_bucket(self, command: str, name: str) -> list[Any]:
         steps = [Step([(command, self.key(bucket, name))]) for bucket in range(self.buckets)]
         return [reply for (reply,) in await self.run(steps)]

@@ -25,10 +25,7 @@ class Diaries:
 
     async def count(self, user: str) -> int:
         listener = listener_id(user)
-        (head,) = await self._database.call(
-            ("HGET", self._database.key(listener, "heads"), str(listener))
-        )
-        return Head.decode(head).listens
+        return Head.decode((await self._database.look_up("heads", [listener]))[listener]).listens
 
     async def counts(self) -> dict[str, int]:
         """Of everybody who has listens."""

@@ -2,7 +2,7 @@
 
 import struct
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from typing import NamedTuple, Self, TypeAlias
 
@@ -129,6 +129,10 @@ class Histories:
         """Of every listener, erased ones included."""
         buckets = await self._database.from_every_bucket("HGETALL", name)
         return {each: Head.decode(head) for it in buckets for each, head in numbered(it).items()}
+
+    async def heads_of(self, listeners: Iterable[int]) -> dict[int, Head]:
+        found = await self._database.look_up("heads", listeners)
+        return {each: Head.decode(head) for each, head in found.items()}
 
     async def totals(self) -> Totals:
         sums: Counter[str] = Counter()

@@ -37,13 +37,8 @@ class Spellings:
         }
 
     async def read(self, ids: Sequence[int]) -> dict[int, Spelling]:
-        groups, key = self._database.by_bucket(ids), self._database.key
-        steps = [Step([("HMGET", key(some[0], "spellings"), *map(str, some))]) for some in groups]
-        return {
-            each: Spelling.decode(data)
-            for some, (found,) in zip(groups, await self._database.run(steps), strict=True)
-            for each, data in zip(some, found, strict=True)
-        }
+        found = await self._database.look_up("spellings", ids)
+        return {each: Spelling.decode(data) for each, data in found.items()}
 
     async def last_sweep(self) -> bytes:
         """While this stays the same, a spelling that was added need not be added again."""

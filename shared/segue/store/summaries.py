@@ -49,14 +49,8 @@ class Summaries:
 
     async def renew(self, listeners: Sequence[int]) -> None:
         """Makes, replaces or removes these listeners' summaries, where that is due."""
-        key, groups = self._database.key, self._database.by_bucket(listeners)
-        reads = [Step([("HMGET", key(some[0], "heads"), *map(str, some))]) for some in groups]
-        long = {
-            each: head
-            for some, (heads,) in zip(groups, await self._database.run(reads), strict=True)
-            for each, head in zip(some, map(Head.decode, heads), strict=True)
-            if head.listens >= LONG_HISTORY
-        }
+        key, heads = self._database.key, await self._histories.heads_of(listeners)
+        long = {each: head for each, head in heads.items() if head.listens >= LONG_HISTORY}
         short = self._database.by_bucket(each for each in listeners if each not in long)
         await self._database.run(
             [Step([("HDEL", key(some[0], "summaries"), *map(str, some))]) for some in short]

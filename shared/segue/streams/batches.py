@@ -15,7 +15,7 @@ from segue.streams.service import Record, Service
 
 # Batches grow with the backlog, up to this much of each partition, compressed.
 _FETCH_BYTES = 4 << 20
-_COMMIT_SECONDS = 0.1
+_COMMIT_SECONDS = 0.05
 
 
 async def consume(

@@ -72,7 +72,7 @@ class Offsets:
         """Until the service has finished all that it has been sent so far. Reports the lag."""
         ends = await self.ends(*INPUTS[service])
         clock = asyncio.get_running_loop().time
-        least, moved = None, clock()
+        least, moved, pause = None, clock(), 0.002
         while lag := await self.lag(service, ends):
             report(lag)
             if lag != least:
@@ -82,4 +82,4 @@ class Offsets:
                     f"The {service} service has made no progress for {STALLED_SECONDS} s. Its "
                     f"{lag:,} waiting records are safe in Kafka. See `segue status`."
                 )
-            await asyncio.sleep(0.1)
+            await asyncio.sleep(pause := min(1.5 * pause, 0.1))
