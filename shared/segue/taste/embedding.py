@@ -45,7 +45,8 @@ def embed(plays: csr_array, dimensions: int) -> Floats:
         strengths, axes = np.sqrt(squares[::-1].clip(min=0)), axes[:, ::-1]
     except ArpackError:  # the plays span fewer dimensions, as where all play the same
         strengths, axes = top_axes(centred, dimensions)
-    points = axes * strengths
+    # An axis may come out either way round, which would turn anything drawn at random on the map.
+    points = axes * np.copysign(strengths, axes.max(axis=0) + axes.min(axis=0))
     lengths = np.linalg.norm(points, axis=1, keepdims=True)
     # A track that no dimension speaks of stays near the origin, rather than where rounding points.
     return np.asarray(points / lengths.clip(min=1e-3 * lengths.mean() + 1e-12))

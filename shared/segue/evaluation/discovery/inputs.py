@@ -30,7 +30,7 @@ class Inputs:
         self.task, self.ledger = task, task.ledger
         self.counts = cache(self._counts)
         self.spectrum = lru_cache(4)(self._spectrum)
-        self.als = lru_cache(4)(self._als)
+        self.als = lru_cache(64)(self._als)  # each measure tries much the same settings
         self.follows = cache(self._follows)
         self.first_plays = cache(self._first_plays)
 
