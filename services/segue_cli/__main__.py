@@ -1,12 +1,13 @@
 """The entry point: errors become one message on stderr and a non-zero exit."""
 
+import atexit
+import gc
 import logging
 import os
 import sys
 from importlib.util import find_spec
 
 from segue.errors import SegueError, Unavailable
-from segue.settings import Settings
 
 
 def main() -> None:
@@ -14,6 +15,11 @@ def main() -> None:
         sys.exit("The `segue` command needs the extra `server`: install segue[server].")
     # Idle BLAS threads spin, which slows processes that share their cores several times over.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    # Libraries make many objects and no garbage as they load. Searching those, then and at the
+    # exit, would take a third of a short command's time.
+    gc.set_threshold(200_000)
+    atexit.register(gc.freeze)
+    from segue.settings import Settings
     from segue_cli.commands import app
 
     # Kafka's client logs each failure that it goes on to raise.
