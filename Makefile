@@ -28,6 +28,9 @@ test-parts:
 bench: $(INSTALLED) .venv-peers/installed ## Measure speed beside peers; ARGS="--size 0.1" is quicker
 	$(BIN)/python -m tests.bench $(ARGS)
 
+bench-scale: $(INSTALLED) ## Measure 40 million listens, 200,000 listeners, idling and a cluster
+	$(BIN)/python -m tests.bench --at-scale $(ARGS)
+
 lint: $(INSTALLED) ## Check style, types and the lines between packages
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .

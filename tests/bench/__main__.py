@@ -8,7 +8,19 @@ from pathlib import Path
 
 import uvloop
 
-from tests.bench import freshness, importing, ingest, latency, pseudocode
+from tests.bench import (
+    cluster,
+    crowd,
+    freshness,
+    growth,
+    heavy,
+    idle,
+    importing,
+    ingest,
+    latency,
+    pseudocode,
+    wide,
+)
 from tests.bench.figures import hardware
 from tests.bench.plot import draw
 from tests.bench.run import Run
@@ -18,17 +30,20 @@ from tests.instance import ROOT
 USUAL = {
     "latency": latency,
     "freshness": freshness,
+    "wide": wide,
     "ingest": ingest,
     "import": importing,
     "algorithms": pseudocode,
 }
-PARTS = USUAL
+AT_SCALE = {"idle": idle, "growth": growth, "heavy": heavy, "crowd": crowd, "cluster": cluster}
+PARTS = USUAL | AT_SCALE
 
 
 def read_options():
     parser = ArgumentParser(prog="python -m tests.bench", description=__doc__)
     add = parser.add_argument
     add("parts", nargs="*", metavar="PART", help=f"of {', '.join(PARTS)}")
+    add("--at-scale", action="store_true", help=f"by default, run {', '.join(AT_SCALE)}")
     add("--size", type=float, default=1, help="the share of the full size")
     add("--output", type=Path, default=ROOT / "bench-results", help="the folder for JSON and plot")
     add("--weeks", type=int, nargs="+", default=[4, 52], help="the span of each backlog to ingest")
@@ -37,6 +52,7 @@ def read_options():
     options = parser.parse_args()
     if unknown := set(options.parts) - set(PARTS):
         parser.error(f"there is no part {unknown.pop()}")
+    options.parts = options.parts or (AT_SCALE if options.at_scale else USUAL)
     return options
 
 
@@ -44,7 +60,7 @@ def main():
     options = read_options()
     options.output.mkdir(parents=True, exist_ok=True)
     with Run(options) as run:
-        for part in filter((options.parts or USUAL).__contains__, PARTS):
+        for part in [name for name in PARTS if name in options.parts]:
             began = time.monotonic()
             result = uvloop.run(PARTS[part].measure(run))
             run.results[part] = result
@@ -57,7 +73,7 @@ def main():
                 f"This part took {time.monotonic() - began:.0f} s.\n",
                 flush=True,
             )
-    draw(options.output)
+    draw(options.output, options.size)
 
 
 if __name__ == "__main__":

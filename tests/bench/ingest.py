@@ -40,8 +40,8 @@ async def measure(run):
     return result
 
 
-async def run_segue(stage, listens):
-    """Its seconds, and each process's CPU seconds."""
+async def run_segue(stage, listens, unchecked=()):
+    """Its seconds, and each process's CPU seconds. The `unchecked` have earlier listens too."""
     settings, usage = stage.segue.settings, stage.usage
     async with _contender(stage) as contender:
         await warm_up(settings, contender, listens)
@@ -49,6 +49,7 @@ async def run_segue(stage, listens):
         seconds = await race(settings, contender, listens)
     assert stage.stored() - stored == len(listens)
     cpu = usage.cpu_since(before)
+    listens = listens.filter(~pl.col("user").is_in(list(unchecked)))
     found = await _stored_centroids(settings, listens["user"].unique())
     backlog.assert_same_centroids(found, backlog.reference(listens, stage.map))
     return seconds, cpu

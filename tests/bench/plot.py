@@ -11,8 +11,9 @@ from tests.bench.ingest import RATE
 _OURS, _THEIRS = "#1b6ca8", "#b4bcc4"
 
 
-def draw(folder):
+def draw(folder, size):
     kept = {path.stem: json.loads(path.read_text()) for path in folder.glob("*.json")}
+    kept = {part: result for part, result in kept.items() if result["size"] == size}
     panels = {
         "Listens a second (more is better)": dict(_rates(kept)),
         "Milliseconds over Kafka (less is better)": dict(_times(kept)),

@@ -34,13 +34,20 @@ class Run(ExitStack):
         return self._stage(credit, real, partial(self._some_of, real))
 
     def simulated(self, listeners, tracks, listens, weeks):
-        shape = self.scaled(listeners, 40), self.scaled(tracks, 1000), self.scaled(listens, 20_000)
+        shape = (
+            self.scaled(listeners, 40),
+            self.scaled(tracks, 10_000),
+            self.scaled(listens, 20_000),
+        )
 
         def write(path):
             write_population(path, *shape, weeks, seed=0)
             return path
 
         return self._stage("simulated listeners", (shape, weeks), write)
+
+    def empty(self):
+        return self._stage("an empty instance", "empty", lambda _: None)
 
     def clear(self, data=""):
         """Stops the instance, so that it takes nothing from what is measured next."""

@@ -1,6 +1,7 @@
 """A running instance with a file of listens, which is imported and trained on when first needed."""
 
 import json
+import time
 from contextlib import contextmanager
 from functools import cached_property
 from pathlib import Path
@@ -13,11 +14,13 @@ from tests.instance import Instance
 
 
 class Stage:
-    def __init__(self, segue, file):
+    def __init__(self, segue, file, pids=None):
+        """`pids` are for processes that `segue up` did not start."""
         self.segue = segue
         self.file = file
         self.folder = segue.home.parent
-        self.usage = Usage.of(segue)
+        self.usage = Usage(pids) if pids else Usage.of(segue)
+        self.seconds_to_start = None
         self.rounds = 0  # of listens that have been added to each history since the file
 
     @classmethod
@@ -28,8 +31,11 @@ class Stage:
             file = make_file(Path(folder) / "listens.parquet")
             # The rate limit would refuse a benchmark's requests.
             segue = Instance(Path(folder) / "home", auto_train="false", rate_limit=1_000_000)
+            began = time.perf_counter()
             with segue.running():
-                yield cls(segue, file)
+                seconds, stage = time.perf_counter() - began, cls(segue, file)
+                stage.seconds_to_start = seconds
+                yield stage
 
     @property
     def listens(self):

@@ -6,7 +6,7 @@ import secrets
 import signal
 import sys
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 
 import psutil
@@ -88,7 +88,10 @@ def _start(settings: Settings) -> None:
     require_free(instance.port, [*instance.servers, *controller, *SERVICES, *http])
     settings.instance_file.write_text(instance.model_dump_json(indent=2))
 
-    prepare = {"kafka": prepare_kafka, "redis": prepare_redis}
+    prepare: dict[str, Callable[[Settings, Instance], list[str]]] = {
+        "kafka": prepare_kafka,
+        "redis": prepare_redis,
+    }
     supervise(
         settings, instance, {name: prepare[name](settings, instance) for name in instance.servers}
     )

@@ -2,6 +2,7 @@
 
 import os
 import subprocess
+from collections.abc import Mapping
 from uuid import uuid4
 
 from segue.errors import SegueError
@@ -11,8 +12,17 @@ from segue_cli.runtime.ports import LOOPBACK, ports_from
 from segue_cli.runtime.programs import JAVA, REDIS, find_program, kafka_jars
 
 
-def prepare_kafka(settings: Settings, instance: Instance) -> list[str]:
-    """Returns the command that runs it."""
+def new_cluster_id() -> str:
+    return uuid4().hex[:22]
+
+
+def prepare_kafka(
+    settings: Settings,
+    instance: Instance,
+    changes: Mapping[str, object] = {},
+    cluster_id: str | None = None,
+) -> list[str]:
+    """Returns the command that runs it. The last two arguments can make it one of several."""
     ports = ports_from(instance.port)
     broker, controller = (f"{LOOPBACK}:{ports[name]}" for name in ("kafka", "controller"))
     properties = {
@@ -28,6 +38,7 @@ def prepare_kafka(settings: Settings, instance: Instance) -> list[str]:
         "offsets.topic.replication.factor": 1,
         "transaction.state.log.replication.factor": 1,
         "transaction.state.log.min.isr": 1,
+        **changes,
     }
     lines = (f"{name}={value}\n" for name, value in properties.items())
     (settings.home / "kafka.properties").write_text("".join(lines))
@@ -47,7 +58,7 @@ def prepare_kafka(settings: Settings, instance: Instance) -> list[str]:
             "-c",
             "kafka.properties",
             "-t",
-            uuid4().hex[:22],
+            cluster_id or new_cluster_id(),
         ]
         done = subprocess.run(
             [*java, *tool], cwd=settings.home, capture_output=True, text=True, check=False
@@ -57,7 +68,9 @@ def prepare_kafka(settings: Settings, instance: Instance) -> list[str]:
     return [*java, "kafka.Kafka", "kafka.properties"]
 
 
-def prepare_redis(settings: Settings, instance: Instance) -> list[str]:
+def prepare_redis(
+    settings: Settings, instance: Instance, changes: Mapping[str, object] = {}
+) -> list[str]:
     """Returns the command that runs it."""
     config = {
         "bind": LOOPBACK,
@@ -68,6 +81,7 @@ def prepare_redis(settings: Settings, instance: Instance) -> list[str]:
         # So that the process keeps the environment by which it is recognised.
         "set-proc-title": "no",
         **DURABLE,
+        **changes,
     }
     (settings.home / "redis").mkdir(exist_ok=True)
     lines = (f"{name} {value}\n" for name, value in config.items())
