@@ -33,6 +33,8 @@ def prepare_kafka(
         "controller.quorum.voters": f"1@{controller}",
         "log.dirs": "kafka",
         "log.cleaner.dedupe.buffer.size": 16 << 20,
+        # Or an idle controller writes an empty record to disk twice a second.
+        "metadata.max.idle.interval.ms": 0,
         "group.initial.rebalance.delay.ms": 0,
         "offsets.topic.num.partitions": 1,
         "offsets.topic.replication.factor": 1,
@@ -45,7 +47,8 @@ def prepare_kafka(
 
     java = [
         str(find_program(JAVA, settings)),
-        *("-Xmx512m", "-XX:+UseSerialGC"),
+        # Left to itself, Java fills a young generation that is sized by the machine's memory.
+        *("-Xms64m", "-Xmn32m", "-Xmx512m", "-XX:+UseSerialGC", "-XX:-UsePerfData"),
         "-Dorg.slf4j.simpleLogger.defaultLogLevel=warn",
         "-Dorg.slf4j.simpleLogger.showDateTime=true",
         "-Dorg.slf4j.simpleLogger.dateTimeFormat=yyyy-MM-dd'T'HH:mm:ss",
@@ -53,6 +56,7 @@ def prepare_kafka(
     ]
     if not (settings.home / "kafka" / "meta.properties").exists():
         tool = [
+            "-XX:TieredStopAtLevel=1",  # it ends before the optimising compiler would pay
             "kafka.tools.StorageTool",
             "format",
             "-c",
