@@ -1,7 +1,10 @@
 """Runs parts of the benchmark, prints their tables, and keeps their figures as JSON."""
 
 import json
+import logging
+import sys
 import time
+import traceback
 from argparse import ArgumentParser
 from dataclasses import asdict
 from pathlib import Path
@@ -56,24 +59,35 @@ def read_options():
     return options
 
 
+def report(run, part):
+    began, options = time.monotonic(), run.options
+    run.results[part] = result = uvloop.run(PARTS[part].measure(run))
+    about = {"hardware": hardware(), "data": run.data, "size": options.size}
+    kept = json.dumps(about | asdict(result), indent=1, ensure_ascii=False)
+    (options.output / f"{part}.json").write_text(kept)
+    print(
+        f"## {part}\n\n{result.markdown()}\n\n{hardware()}. Size {options.size:g}, on {run.data}. "
+        f"This part took {time.monotonic() - began:.0f} s.\n",
+        flush=True,
+    )
+
+
 def main():
-    options = read_options()
+    options, failed = read_options(), []
     options.output.mkdir(parents=True, exist_ok=True)
+    # Kafka's client logs each failure that it goes on to raise.
+    logging.getLogger("aiokafka").addHandler(logging.NullHandler())
     with Run(options) as run:
         for part in [name for name in PARTS if name in options.parts]:
-            began = time.monotonic()
-            result = uvloop.run(PARTS[part].measure(run))
-            run.results[part] = result
-            about = {"hardware": hardware(), "data": run.data, "size": options.size}
-            kept = json.dumps(about | asdict(result), indent=1, ensure_ascii=False)
-            (options.output / f"{part}.json").write_text(kept)
-            print(f"## {part}\n\n{result.markdown()}\n")
-            print(
-                f"{hardware()}. Size {options.size:g}, on {run.data}. "
-                f"This part took {time.monotonic() - began:.0f} s.\n",
-                flush=True,
-            )
+            (options.output / f"{part}.json").unlink(missing_ok=True)
+            try:
+                report(run, part)
+            except Exception:  # the other parts are still worth their minutes
+                traceback.print_exc()
+                failed.append(part)
     draw(options.output, options.size)
+    if failed:
+        sys.exit(f"These parts failed: {', '.join(failed)}.")
 
 
 if __name__ == "__main__":

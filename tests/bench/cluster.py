@@ -76,7 +76,7 @@ async def measure(run):
             "Cost of live listens, cluster": many.costs,
             "Cost of live listens, lone instance": lone.costs,
             "Balance": [
-                {"what": what, "each": ", ".join(f"{each:,.10g}" for each in amounts)}
+                {"what": what, "each": " / ".join(f"{each:,.10g}" for each in amounts)}
                 | {"largest over mean": max(amounts) / np.mean(amounts)}
                 for what, amounts in shares.items()
             ],

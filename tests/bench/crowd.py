@@ -5,6 +5,7 @@ takes a little from the import and the training.
 """
 
 import asyncio
+from collections import Counter
 from contextlib import asynccontextmanager
 from itertools import cycle
 
@@ -65,16 +66,17 @@ async def measure(run):
 
 @asynccontextmanager
 async def _keep_asking(segue, users):
-    outcome, times, stop = {"failures": 0}, [], asyncio.Event()
+    outcome, failures, times, stop = {}, Counter(), [], asyncio.Event()
 
     async def ask(caller):
         for user in cycle(users):
             try:
                 reply, seconds = await caller.ask(recommend(user))
                 times.append(seconds)
-                outcome["failures"] += not reply.get("items")
+                if not reply.get("items"):
+                    failures[reply["note"] if reply["ok"] else reply["error"]["code"]] += 1
             except TimeoutError:
-                outcome["failures"] += 1
+                failures["no reply"] += 1
             if stop.is_set():
                 return
             await asyncio.sleep(_PAUSE_SECONDS)
@@ -84,4 +86,4 @@ async def _keep_asking(segue, users):
         yield outcome
         stop.set()
         await task
-    outcome |= spread(times)
+    outcome |= spread(times) | {"failures": failures.total(), "causes": str(dict(failures))}

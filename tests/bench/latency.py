@@ -40,7 +40,7 @@ async def answer_times(stage):
 
 async def warm_up(stage, caller, topic):
     """Lets the broker compile its code and the recommender load its model. Names no listener."""
-    for _ in range(2000):
+    for _ in range(5000):
         await caller.echo(topic, {})
     for song in stage.map.select("artist", "track").sample(20, seed=0).to_dicts():
         reply, _ = await caller.ask({"type": "recommend", "like": [song]})
