@@ -34,8 +34,10 @@ async def measure(run):
     stage.run_import(*files["early"])
     stage.run_train()
 
-    # These have enough plays to be on any map.
-    users = stage.listeners.filter(is_early).top_k(100, by="listens")["user"].to_list()
+    # So small a map lacks some listeners' music altogether.
+    async with Caller.open(stage.segue) as caller:
+        active = stage.listeners.filter(is_early).top_k(100, by="listens")["user"]
+        users = [user for user in active if (await caller.ask(recommend(user)))[0].get("items")]
     with apart(_keep_asking, stage.segue, users) as importing:
         stage.imported = stage.run_import(*files["rest"])
     with apart(_keep_asking, stage.segue, users) as training:
