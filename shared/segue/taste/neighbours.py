@@ -14,6 +14,9 @@ RECALL_AT = 15
 # Above the promised 0.99, since it is measured on a sample.
 _TARGET_RECALL = 0.998
 _PROBES = 1000
+_TIE = 1.0001
+# A search this wide takes milliseconds. Where a few tight clusters are still missed, they stay so.
+_MAX_EFFORT = 4096
 
 
 @dataclass(frozen=True)
@@ -78,8 +81,8 @@ class NeighbourGraph:
         except RuntimeError:  # hnswlib cannot always reach as many nodes as it holds
             return np.argsort(self._distances(point), kind="stable")[:count]
 
-    def _distances(self, point: Floats) -> Floats:
-        offsets = self._nodes - point
+    def _distances(self, point: Floats, nodes: Ints | slice = np.s_[:]) -> Floats:
+        offsets = self._nodes[nodes] - point
         return np.asarray(np.einsum("nd,nd->n", offsets, offsets))
 
     def _reach_recall(self, rng: np.random.Generator) -> None:
@@ -90,9 +93,10 @@ class NeighbourGraph:
         probes = a + along * (b - a) + aside * (c - b) * (np.arange(_PROBES) % 2)[:, None]
         probes = probes.astype(np.float32)
         count = min(RECALL_AT, len(self._nodes))
-        exact = [np.argpartition(self._distances(p), count - 1)[:count].copy() for p in probes]
-        while self._graph.ef < len(self._nodes):
-            found = (self._nearest_nodes(probe, count) for probe in probes)
-            if np.mean(list(map(np.isin, exact, found))) >= _TARGET_RECALL:
+        # Whatever is as near as the last exact neighbour counts, since many may tie for its place.
+        reach = [np.partition(self._distances(p), count - 1)[count - 1] * _TIE for p in probes]
+        while self._graph.ef < min(len(self._nodes), _MAX_EFFORT):
+            found = (self._distances(p, self._nearest_nodes(p, count)) for p in probes)
+            if np.mean(list(map(np.less_equal, found, reach))) >= _TARGET_RECALL:
                 return
             self._graph.set_ef(2 * self._graph.ef)
