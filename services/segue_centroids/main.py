@@ -11,6 +11,7 @@ from segue.history.tombstones import Tombstones
 from segue.store.histories import portions
 from segue.streams import metrics
 from segue.streams.batches import Inbox
+from segue.streams.bundles import in_bundles
 from segue.streams.service import Service
 from segue_centroids.merging import Merger
 from segue_centroids.reading import Batch, Reader
@@ -30,6 +31,7 @@ async def main(service: Service) -> None:
         if batch.model_switched:
             await catch_up_with_model()
         await service.set_aside(batch.rejected)
+        metrics.RECORDS.inc(batch.records)
         metrics.LISTENS.inc(len(batch.arrivals.listens))
         for edit, _ in batch.edits:
             metrics.EDITS.labels(edit.type).inc()
@@ -44,7 +46,7 @@ async def main(service: Service) -> None:
     async def announce(listeners: list[int]) -> None:
         await service.publish(Topic.HISTORY_CHANGED, HistoryChanged.of(listeners))
 
-    async with Inbox.open(service) as inbox:
+    async with Inbox.open(service, value_deserializer=in_bundles) as inbox:
         reader = Reader(service, inbox)
         while True:
             batch = await reader.gather()

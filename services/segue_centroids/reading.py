@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from operator import attrgetter
+from typing import Any
 
 import numpy as np
 from pydantic import ValidationError
@@ -12,10 +12,11 @@ from segue.contracts.scrobbles import Rejection
 from segue.contracts.topics import Topic
 from segue.history.intake import Arrivals, Intake
 from segue.streams.batches import Inbox
-from segue.streams.service import Record, Service
+from segue.streams.bundles import Bundle, Record
+from segue.streams.service import Service
 
 # Few enough that their objects stay in the processor's cache.
-_RECORDS_A_FETCH = 2500
+_RECORDS_AT_ONCE = 1000
 # Most of the cost of storing is by the listener, so a backlog is gathered into large batches.
 _LISTENS_A_BATCH = 1_000_000
 _OTHERS_A_BATCH = 1000
@@ -28,6 +29,7 @@ class Batch:
     edits: list[tuple[Edit, int]] = field(default_factory=list)
     rejected: list[tuple[Record, Rejection]] = field(default_factory=list)
     model_switched: bool = False
+    records: int = 0
 
 
 class Reader:
@@ -37,17 +39,16 @@ class Reader:
 
     async def gather(self) -> Batch:
         """Waits for a record, and then takes what else the broker has, up to a limit."""
-        batch, records = Batch(), list[Record]()
-        while not records:
-            records = await self._inbox.fetch(_RECORDS_A_FETCH)
-        while records:
+        batch, bundles = Batch(), list[Bundle]()
+        while not bundles:
+            bundles = await self._inbox.fetch()
+        while bundles:
             # After the fetch: a sweep that begins later waits until these are committed.
             await self._service.health.through_outages(self._follow_sweeps)
-            self._read(records, batch)
+            self._read(bundles, batch)
             is_full = len(self._intake) >= _LISTENS_A_BATCH
             is_full |= len(batch.edits) + len(batch.rejected) >= _OTHERS_A_BATCH
-            more = self._inbox.is_behind and not is_full
-            records = await self._inbox.fetch(_RECORDS_A_FETCH) if more else []
+            bundles = await self._inbox.fetch() if self._inbox.is_behind and not is_full else []
         batch.arrivals = self._intake.arrivals()
         return batch
 
@@ -56,17 +57,29 @@ class Reader:
             self._intake.forget_spellings()
             self._sweep = sweep
 
-    def _read(self, records: Sequence[Record], batch: Batch) -> None:
+    def _read(self, bundles: Sequence[Bundle], batch: Batch) -> None:
         scrobbles, edits = map(self._service.namespace.topic, (Topic.SCROBBLES, Topic.EDITS))
-        listens = [record for record in records if record.topic == scrobbles]
-        appended = np.fromiter(map(attrgetter("timestamp"), listens), np.int64, len(listens))
-        rejected = self._intake.read([record.value or b"" for record in listens], appended)
-        batch.rejected += [(listens[place], rejection) for place, rejection in rejected]
-        for record in records if len(listens) < len(records) else []:
-            if record.topic == edits:
-                try:
-                    batch.edits.append((EDIT.validate_json(record.value or b""), record.timestamp))
-                except ValidationError as error:
-                    batch.rejected.append((record, Rejection.of(error, record.value or b"")))
-            elif record.topic != scrobbles:
+        waiting, sources = list[Any](), list[Bundle]()
+        for bundle in bundles:
+            records = bundle.unpack()
+            batch.records += len(records)
+            if bundle.topic == scrobbles:
+                waiting += records
+                sources += [bundle] * len(records)
+            elif bundle.topic == edits:
+                _read_edits(list(map(bundle.whole, records)), batch)
+            else:
                 batch.model_switched = True
+            if len(waiting) >= _RECORDS_AT_ONCE or (waiting and bundle is bundles[-1]):
+                appended = np.array([record.timestamp for record in waiting])
+                rejected = self._intake.read([record.value or b"" for record in waiting], appended)
+                batch.rejected += [(sources[n].whole(waiting[n]), why) for n, why in rejected]
+                waiting, sources = [], []
+
+
+def _read_edits(records: Sequence[Record], batch: Batch) -> None:
+    for record in records:
+        try:
+            batch.edits.append((EDIT.validate_json(record.value or b""), record.timestamp))
+        except ValidationError as error:
+            batch.rejected.append((record, Rejection.of(error, record.value or b"")))

@@ -5,7 +5,7 @@ from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import asynccontextmanager
 from functools import partial
 from itertools import chain
-from typing import Self
+from typing import Any, Self
 
 from aiokafka import AIOKafkaConsumer, ConsumerRebalanceListener, TopicPartition
 from aiokafka.errors import KafkaError
@@ -39,6 +39,7 @@ async def consume(
             if records:
                 with metrics.BATCH_SECONDS.time():
                     await patiently(partial(handle, records))
+                metrics.RECORDS.inc(len(records))
                 inbox.finish()
 
 
@@ -50,12 +51,11 @@ class Inbox:
         self._consumer = consumer
         self._commits = _Commits(consumer)
         self._fetched: dict[TopicPartition, int] = {}
-        self._count = 0
 
     @classmethod
     @asynccontextmanager
-    async def open(cls, service: Service) -> AsyncIterator[Self]:
-        options = {
+    async def open(cls, service: Service, **options: Any) -> AsyncIterator[Self]:
+        options |= {
             "group_id": service.namespace.group(service.name),
             "max_partition_fetch_bytes": _FETCH_BYTES,
             "max_poll_interval_ms": 3_600_000,  # training takes as long as it takes
@@ -66,13 +66,11 @@ class Inbox:
             tasks.create_task(inbox._commits.keep_up())
             yield inbox
 
-    async def fetch(self, max_records: int | None = None) -> list[Record]:
+    async def fetch(self, max_records: int | None = None) -> list[Any]:
         """Waits half a second at most."""
         fetched = await self._consumer.getmany(timeout_ms=500, max_records=max_records)
         self._fetched |= {partition: got[-1].offset + 1 for partition, got in fetched.items()}
-        records = list(chain.from_iterable(fetched.values()))
-        self._count += len(records)
-        return records
+        return list(chain.from_iterable(fetched.values()))
 
     @property
     def is_behind(self) -> bool:
@@ -82,9 +80,8 @@ class Inbox:
 
     def finish(self) -> None:
         """Has all that was fetched committed."""
-        metrics.RECORDS.inc(self._count)
         self._commits.done(self._fetched)
-        self._fetched, self._count = {}, 0
+        self._fetched = {}
 
 
 class _Membership(ConsumerRebalanceListener):  # type: ignore[misc]

@@ -8,7 +8,7 @@ import sys
 from collections.abc import AsyncIterator, Awaitable, Callable, Iterable, Sequence
 from contextlib import AsyncExitStack, asynccontextmanager, suppress
 from dataclasses import dataclass
-from typing import Any, Protocol
+from typing import Any
 
 import uvloop
 from aiokafka import AIOKafkaConsumer, AIOKafkaProducer
@@ -22,6 +22,7 @@ from segue.errors import Unavailable
 from segue.settings import Settings
 from segue.store.store import Store
 from segue.streams import metrics
+from segue.streams.bundles import Record as Record
 from segue.streams.health import Health
 from segue.streams.kafka import kafka_outages, open_consumer, open_producer
 from segue.streams.logs import start_logging
@@ -29,15 +30,6 @@ from segue.streams.topics import ensure_topics
 
 # On a shared machine, these give way to the services that somebody is waiting for.
 _PATIENT = ("transitions", "refiner", "index", "trainer")
-
-
-class Record(Protocol):
-    topic: str
-    partition: int
-    offset: int
-    timestamp: int
-    value: bytes | None
-    headers: Sequence[tuple[str, bytes | None]]
 
 
 @dataclass(frozen=True)
