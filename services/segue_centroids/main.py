@@ -18,7 +18,8 @@ from segue_centroids.reading import Batch, Reader
 
 
 async def main(service: Service) -> None:
-    merger = Merger(service.store)
+    merger, patiently = Merger(service.store), service.health.through_outages
+    changed: set[int] = set()  # listeners who have yet to be announced
 
     async def handle(batch: Batch) -> None:
         if batch.edits:
@@ -27,7 +28,7 @@ async def main(service: Service) -> None:
             await service.store.feedback.merge(feedback)
             playlists = await asyncio.to_thread(PlaylistEdits.of, batch.edits)
             await service.store.playlists.merge(playlists)
-        await announce(await merger.merge(batch.arrivals, Tombstones.of(batch.edits)))
+        changed.update(await merger.merge(batch.arrivals, Tombstones.of(batch.edits)))
         if batch.model_switched:
             await catch_up_with_model()
         await service.set_aside(batch.rejected)
@@ -41,16 +42,18 @@ async def main(service: Service) -> None:
         behind = await service.store.tastes.out_of_date(await service.store.models.serving())
         for scope in portions(behind):
             await merger.derive(scope)
-            await announce(list(scope))
+            changed.update(scope)
 
-    async def announce(listeners: list[int]) -> None:
-        await service.publish(Topic.HISTORY_CHANGED, HistoryChanged.of(listeners))
+    async def announce() -> None:
+        records = HistoryChanged.of(list(changed))
+        changed.clear()
+        await patiently(partial(service.publish, Topic.HISTORY_CHANGED, records))
 
-    async with Inbox.open(service, value_deserializer=in_bundles) as inbox:
+    async with Inbox.open(service, announce, value_deserializer=in_bundles) as inbox:
         reader = Reader(service, inbox)
         while True:
             batch = await reader.gather()
             with metrics.BATCH_SECONDS.time():
-                await service.health.through_outages(partial(handle, batch))
+                await patiently(partial(handle, batch))
             inbox.finish()
             del batch  # or an idle service would hold its last backlog

@@ -2,6 +2,8 @@
 
 import asyncio
 from dataclasses import replace
+from math import inf
+from time import monotonic
 
 import numpy as np
 
@@ -21,6 +23,8 @@ from segue.taste.map import MusicMap
 # the next is computed.
 _LISTENS_A_SHARE = 1 << 16
 _SHARES_AT_ONCE = 3
+# Which model serves is asked after every write, and before one only if that is so long ago.
+_LOOK_SECONDS = 0.1
 
 
 def scope_of(listens: Listens, tombstones: Tombstones) -> Scope:
@@ -39,6 +43,7 @@ class Merger:
     def __init__(self, store: Store) -> None:
         self._store = store
         self._version, self._map = NO_MODEL, MusicMap.blank()
+        self._looked = -inf
 
     async def merge(self, arrivals: Arrivals, tombstones: Tombstones) -> list[int]:
         """Returns the listeners concerned, who are now current under the model that serves."""
@@ -69,7 +74,8 @@ class Merger:
         await self._settle(scope, Arrivals(Listens.empty(), {}, {}), Tombstones.of([]))
 
     async def _settle(self, scope: Scope, arrivals: Arrivals, tombstones: Tombstones) -> None:
-        await self._follow_model()
+        if monotonic() > self._looked + _LOOK_SECONDS:
+            await self._follow_model()
         pending = scope
         while pending:
             version = self._version
@@ -95,7 +101,7 @@ class Merger:
         return await self._store.histories.write(held, revision)
 
     async def _follow_model(self) -> None:
-        version = await self._store.models.serving()
+        version, self._looked = await self._store.models.serving(), monotonic()
         if version != self._version:
             music_map = await asyncio.to_thread(self._store.files.map, version)
             self._version, self._map = version, music_map

@@ -36,6 +36,7 @@ class Reader:
     def __init__(self, service: Service, inbox: Inbox) -> None:
         self._service, self._inbox = service, inbox
         self._intake, self._sweep = Intake(), b""
+        self._topics = {service.namespace.topic(topic): topic for topic in Topic}
 
     async def gather(self) -> Batch:
         """Waits for a record, and then takes what else the broker has, up to a limit."""
@@ -58,23 +59,31 @@ class Reader:
             self._sweep = sweep
 
     def _read(self, bundles: Sequence[Bundle], batch: Batch) -> None:
-        scrobbles, edits = map(self._service.namespace.topic, (Topic.SCROBBLES, Topic.EDITS))
-        waiting, sources = list[Any](), list[Bundle]()
+        waiting, size = list[tuple[Bundle, list[Any]]](), 0
         for bundle in bundles:
-            records = bundle.unpack()
+            records, topic = bundle.unpack(), self._topics[bundle.topic]
             batch.records += len(records)
-            if bundle.topic == scrobbles:
-                waiting += records
-                sources += [bundle] * len(records)
-            elif bundle.topic == edits:
+            if topic is Topic.SCROBBLES:
+                waiting.append((bundle, records))
+                size += len(records)
+            elif topic is Topic.IMPORTS:
+                for record in map(bundle.whole, records):
+                    rejected = self._intake.read_grouped(record.value or b"", record.timestamp)
+                    batch.rejected += [(record, why) for why in rejected]
+            elif topic is Topic.EDITS:
                 _read_edits(list(map(bundle.whole, records)), batch)
             else:
                 batch.model_switched = True
-            if len(waiting) >= _RECORDS_AT_ONCE or (waiting and bundle is bundles[-1]):
-                appended = np.array([record.timestamp for record in waiting])
-                rejected = self._intake.read([record.value or b"" for record in waiting], appended)
-                batch.rejected += [(sources[n].whole(waiting[n]), why) for n, why in rejected]
-                waiting, sources = [], []
+            if size >= _RECORDS_AT_ONCE or (size and bundle is bundles[-1]):
+                self._read_scrobbles(waiting, batch)
+                waiting, size = [], 0
+
+    def _read_scrobbles(self, bundles: Sequence[tuple[Bundle, list[Any]]], batch: Batch) -> None:
+        values = [record.value or b"" for _, records in bundles for record in records]
+        appended = np.repeat([it.appended for it, _ in bundles], [len(it) for _, it in bundles])
+        if rejected := self._intake.read(values, appended):
+            whole = [bundle.whole(record) for bundle, records in bundles for record in records]
+            batch.rejected += [(whole[place], why) for place, why in rejected]
 
 
 def _read_edits(records: Sequence[Record], batch: Batch) -> None:

@@ -46,7 +46,7 @@ class Delivery:
         """Returns once Kafka has the listens."""
         new = (user for user in part.accepted if user not in self.report.users)
         self._before |= await self.store.histories.heads_of(map(listener_id, new))
-        await self._client.send(Topic.SCROBBLES, part.records, timeout=_SEND_SECONDS)
+        await self._client.send(Topic.IMPORTS, part.records, timeout=_SEND_SECONDS)
         self.records += len(part.records)
         report = self.report
         report.read += part.accepted.total()

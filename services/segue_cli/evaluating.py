@@ -4,8 +4,6 @@ import time
 from collections.abc import Sequence
 from pathlib import Path
 
-import numpy as np
-
 from segue.contracts.playlists import SavePlaylist
 from segue.errors import SegueError
 from segue.evaluation.discovery import plots as discovery_plots
@@ -23,8 +21,8 @@ def read_corpus(paths: Sequence[Path], options: Options) -> Corpus:
     for path in paths:
         with working(f"Reading {path.name}") as progress:
             for part in read_listens(path, options):
-                values = [value for _, value in part.records]
-                intake.read(values, np.full(len(values), time.time_ns() // 1_000_000))
+                for _, value in part.records:
+                    intake.read_grouped(value, time.time_ns() // 1_000_000)
                 skipped += len(part.rejected)
                 progress(part.progress)
     if skipped:

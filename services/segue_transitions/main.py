@@ -10,7 +10,7 @@ from segue.streams.service import Service
 from segue.taste.transitions import find_transitions
 
 # Redis answers nobody else while it reads their weeks.
-_LISTENERS_AT_ONCE = 100
+_LISTENERS_AT_ONCE = 32
 
 
 async def main(service: Service) -> None:

@@ -55,7 +55,9 @@ class Client:
     async def __aenter__(self) -> Self:
         async with AsyncExitStack() as stack, self._within(DEFAULT_DEADLINE, "Kafka"):
             # Not lz4: at aiokafka's level it takes seven times as long.
-            producer = open_producer(self._servers, compression_type="snappy")
+            producer = open_producer(
+                self._servers, compression_type="snappy", max_batch_size=1 << 19
+            )
             self._producer = await stack.enter_async_context(producer)
             self._cluster = await self._producer.client.fetch_all_metadata()
             self._namespace.check_exists(self._cluster.topics())

@@ -7,8 +7,9 @@ import zipfile
 from collections import Counter
 from typing import NamedTuple
 
-from segue.contracts.scrobbles import parse_scrobbles
+from segue.contracts.scrobbles import Scrobble
 from segue.formats.listens import Options, read_listens
+from segue.history.intake import Intake
 
 T = 1_700_000_000  # 2023-11-14T22:13:20Z
 TIDE = ("ana", T, "Ana", "Tide")
@@ -30,7 +31,14 @@ class Result(NamedTuple):
 
 def read_path(path, user="ana", **options):
     parts = list(read_listens(path, Options(user, **options)))
-    sent = [s for p in parts for _, value in p.records for s in parse_scrobbles(value, 2 * T)[0]]
+    records = [value for part in parts for _, value in part.records]
+    assert not any(Intake().read_grouped(value, 2000 * T) for value in records)
+    sent = [
+        Scrobble(**group | {"listened_at": time})
+        for value in records
+        for group in json.loads(value)
+        for time in group["listened_at"]
+    ]
     assert len(sent) == sum(part.accepted.total() for part in parts)
     return Result(sent, Counter(each.reason for part in parts for each in part.rejected), parts)
 

@@ -134,7 +134,8 @@ def test_lastfms_text_is_utc_in_any_zone(read, monkeypatch):
 
 def test_an_empty_album_costs_nothing(read):
     rows = [f"Ana,{album},Tide,14 Nov 2023 22:1{n}" for n, album in enumerate(["Sea", "", "Sea"])]
-    assert [each.album for each in read("\n".join(rows)).scrobbles] == ["Sea", None, "Sea"]
+    found = sorted(read("\n".join(rows)).scrobbles, key=lambda each: each.listened_at)
+    assert [each.album for each in found] == ["Sea", None, "Sea"]
 
 
 @pytest.mark.parametrize(

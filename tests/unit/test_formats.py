@@ -1,13 +1,11 @@
 import json
-from collections import Counter
 from datetime import UTC, datetime
 
 import polars as pl
 import pytest
 
-from segue.contracts.scrobbles import parse_scrobbles
 from segue.errors import SegueError
-from segue.formats.listens import Options, read_listens
+from tests.unit.reading import read_path
 
 T = 1_700_000_000  # 2023-11-14T22:13:20Z
 HEADER = "user,listened_at,artist,track\n"
@@ -22,13 +20,8 @@ def read(tmp_path):
             content.write_parquet(path)
         else:
             path.write_bytes(content if isinstance(content, bytes) else content.encode())
-        parts = list(read_listens(path, Options(**options)))
-        sent = [
-            s for p in parts for _, value in p.records for s in parse_scrobbles(value, 2 * T)[0]
-        ]
-        assert len(sent) == sum(part.accepted.total() for part in parts)
-        skipped = Counter(each.reason for part in parts for each in part.rejected)
-        return [(s.user, s.listened_at, s.artist, s.track) for s in sent], skipped
+        result = read_path(path, **{"user": None} | options)
+        return result.listens, result.skipped
 
     return read
 

@@ -59,3 +59,12 @@ def test_a_spelling_is_given_once_until_it_is_forgotten():
         if turn:
             intake.forget_spellings()
     assert given == [[Spelling("Low", "Tide")], [], [Spelling("Low", "Tide")]]
+
+
+def test_of_a_grouped_record_only_the_faulty_plays_are_refused():
+    groups = [scrobble([MONDAY, 5, MONDAY + 70]), scrobble([MONDAY], artist=" ")]
+    intake = Intake()
+    rejected = intake.read_grouped(json.dumps(groups).encode(), 1000 * MONDAY)
+    assert [each.reason for each in rejected] == ["too_old", "missing_field"]
+    assert intake.arrivals().listens.time.tolist() == [MONDAY, MONDAY + 70]
+    assert [each.reason for each in intake.read_grouped(b"[{}", 0)] == ["invalid"]

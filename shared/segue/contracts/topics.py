@@ -9,6 +9,7 @@ from segue.errors import Unavailable
 
 class Topic(StrEnum):
     SCROBBLES = "scrobbles"
+    IMPORTS = "imports"
     EDITS = "edits"
     REQUESTS = "requests"
     TRAINING = "training"
@@ -24,7 +25,7 @@ class Topic(StrEnum):
 # What each service's group consumes, in the order in which a change passes through them.
 INPUTS = {
     "trainer": (Topic.TRAINING,),
-    "centroids": (Topic.SCROBBLES, Topic.EDITS, Topic.MODELS),
+    "centroids": (Topic.SCROBBLES, Topic.IMPORTS, Topic.EDITS, Topic.MODELS),
     "transitions": (Topic.HISTORY_CHANGED,),
     "refiner": (Topic.TRANSITIONS_CHANGED,),
     "index": (Topic.REFINED_VECTORS,),

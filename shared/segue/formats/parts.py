@@ -1,29 +1,32 @@
-"""Rows of listens, judged and encoded as records for the scrobbles topic."""
+"""Rows of listens, judged and encoded as records for the imports topic."""
 
 import time
 from collections import Counter
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from io import BytesIO
 from pathlib import Path
 from typing import Annotated
 
 import polars as pl
-from polars.exceptions import ColumnNotFoundError
-from pydantic import Field, TypeAdapter, ValidationError
+from pydantic import TypeAdapter
 
-from segue.contracts.fields import MAX_NAME_LENGTH, NAME, Name
+from segue.contracts.fields import MAX_NAME_LENGTH, NAME, Name, OrNone
 from segue.contracts.scrobbles import (
-    MAX_BYTES_A_SCROBBLE,
     MAX_RECORD_BYTES,
     MAX_SCROBBLES_A_RECORD,
     Rejection,
     parse_scrobbles,
-    to_records,
 )
 from segue.formats.columns import left_out
 from segue.formats.times import TimeReader
+from segue.history.intake import is_in_time
 
-_NAMES = TypeAdapter(Annotated[list[Name], Field(fail_fast=True)])
+_REQUIRED = ("user", "artist", "track")
+_NAMES = TypeAdapter(list[Annotated[Name | None, OrNone]])
+_GROUPS_A_RECORD = 500
+# So that one group fits a record.
+_TIMES_A_GROUP = 50_000
 
 
 @dataclass(frozen=True)
@@ -40,27 +43,22 @@ class Part:
 
     def add(self, rows: pl.DataFrame, times: TimeReader) -> None:
         """Judges rows by the service's own rules, so that what is accepted here is stored there."""
-        rows = _clipped(self._with_seconds(rows, times)).sort("user", maintain_order=True)
-        is_sound = _is_sound(rows)
-        for some in rows.iter_slices(MAX_SCROBBLES_A_RECORD):
-            some.write_json(buffer := BytesIO())
-            value = buffer.getvalue()
-            fits = len(value) <= min(MAX_RECORD_BYTES, MAX_BYTES_A_SCROBBLE * len(some))
-            if fits and (is_sound or _is_sound(some)):
-                users = [
-                    (NAME.validate_python(it["value"]), it["len"]) for it in some["user"].rle()
-                ]
-                self.records.append((users[0][0], value))
-                for user, count in users:
-                    self.accepted[user] += count
-            else:
-                self._sort_out(value)
+        rows, now = _clipped(self._with_seconds(rows, times)), int(time.time())
+        in_time = is_in_time(rows["listened_at"].to_numpy(), now)
+        groups = _grouped(rows.filter(in_time))
+        named = _are_named(groups)
+        refused = [rows.filter(~in_time), groups.filter(~named).explode("listened_at")]
+        for some in pl.concat(refused, how="diagonal").iter_slices(MAX_SCROBBLES_A_RECORD):
+            _, rejections = parse_scrobbles(some.write_json().encode(), now)
+            self.rejected.extend(each._replace(value=each.value[:200]) for each in rejections)
 
-    def _sort_out(self, value: bytes) -> None:
-        scrobbles, rejections = parse_scrobbles(value, int(time.time()))
-        self.records.extend((scrobbles[0].user, each) for each in to_records(scrobbles))
-        self.rejected.extend(each._replace(value=each.value[:200]) for each in rejections)
-        self.accepted.update([each.user for each in scrobbles])
+        groups = groups.filter(named).sort("user", maintain_order=True)
+        for user, count in (
+            groups.group_by("user").agg(pl.col("listened_at").list.len().sum()).rows()
+        ):
+            self.accepted[NAME.validate_python(user)] += count
+        for some in groups.iter_slices(_GROUPS_A_RECORD):
+            self.records.extend(_records(some))
 
     def _with_seconds(self, rows: pl.DataFrame, times: TimeReader) -> pl.DataFrame:
         given = rows["listened_at"]
@@ -76,16 +74,33 @@ class Part:
         return rows.select(texts, listened_at=seconds).drop_nulls("listened_at")
 
 
-def _is_sound(rows: pl.DataFrame) -> bool:
-    """Whether the contract takes every row. It is asked of each distinct name, and of two times."""
-    try:
-        for name in ("user", "artist", "track"):
-            _NAMES.validate_python(rows[name].unique().to_list())
-    except (ValidationError, ColumnNotFoundError):
-        return False
-    times = pl.col("listened_at")
-    extremes = rows.select(pl.all().gather(times.arg_min().append(times.arg_max())))
-    return not parse_scrobbles(extremes.write_json().encode(), int(time.time()))[1]
+def _grouped(rows: pl.DataFrame) -> pl.DataFrame:
+    """A row for each listener and spelling, with its times. That is a fourth of the text."""
+    if "skipped" in rows.columns:
+        rows = rows.with_columns(pl.col("skipped").replace("", None))
+    share = (pl.int_range(pl.len()) // _TIMES_A_GROUP).alias("share")
+    keys = [name for name in rows.columns if name != "listened_at"]
+    return rows.group_by(*keys, share, maintain_order=True).agg("listened_at").drop("share")
+
+
+def _are_named(rows: pl.DataFrame) -> pl.Series:
+    """Whether the contract takes each row's names. It is asked once of each distinct one."""
+    named = pl.repeat(True, len(rows), eager=True)
+    for column in rows.select(_REQUIRED):
+        names = column.unique()
+        if None in (verdicts := _NAMES.validate_python(names.to_list())):
+            taken = pl.Series(verdicts, dtype=pl.String).is_not_null()
+            named &= column.is_in(names.filter(taken).implode()).fill_null(False)
+    return named
+
+
+def _records(groups: pl.DataFrame) -> Iterator[tuple[str, bytes]]:
+    groups.write_json(text := BytesIO())
+    if text.tell() <= MAX_RECORD_BYTES:
+        yield groups["user"][0], text.getvalue()
+    else:
+        yield from _records(groups[: len(groups) // 2])
+        yield from _records(groups[len(groups) // 2 :])
 
 
 def _clipped(rows: pl.DataFrame) -> pl.DataFrame:
@@ -97,6 +112,6 @@ def _clipped(rows: pl.DataFrame) -> pl.DataFrame:
     for column in rows:
         if column.dtype == pl.String and (column.str.len_bytes() > MAX_NAME_LENGTH).any():
             kept.append(column.str.strip_chars().str.head(MAX_NAME_LENGTH + 1))
-        elif column.name == "user" or column.null_count() < len(column):
+        elif column.name in (*_REQUIRED, "listened_at") or column.null_count() < len(column):
             kept.append(column)
     return pl.DataFrame(kept)

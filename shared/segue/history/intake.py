@@ -1,4 +1,4 @@
-"""Turns records of the scrobbles topic into columns.
+"""Turns records of the scrobbles and imports topics into columns.
 
 Validating every scrobble would take most of the pipeline's time. So records are only decoded, and
 the contract judges each distinct user and spelling once. A record with anything amiss is handed
@@ -14,8 +14,8 @@ from typing import Annotated, Any
 
 import msgspec
 import numpy as np
-from msgspec.structs import asdict, astuple
-from pydantic import ValidationError
+from msgspec.structs import astuple, replace
+from pydantic import TypeAdapter, ValidationError
 
 from segue.arrays import Bools, Ints, runs
 from segue.catalogue.spellings import Spelling, spelling_id
@@ -36,9 +36,13 @@ _SLOTS = 1 << 19
 _BYTES_AT_ONCE = 120_000
 # In place of an id or a time.
 _REFUSED = 0
+_UNDECODABLE = msgspec.DecodeError, ValueError, RecursionError
 
 
-_Number = Annotated[int, msgspec.Meta(ge=0, le=2**53)]
+# Bounded so that values which the contract tells apart do not share a hash, as 0 and "" do.
+_Number = Annotated[int, msgspec.Meta(ge=1, le=2**53)]
+_Seconds = Annotated[float, msgspec.Meta(ge=0, le=1e9)]
+_Word = Annotated[str, msgspec.Meta(min_length=1)]
 
 
 class _Sent(msgspec.Struct, gc=False):
@@ -49,16 +53,24 @@ class _Sent(msgspec.Struct, gc=False):
     artist: str | _Number
     track: str | _Number
     album: str | _Number | None = None
-    duration: float | str | None = None
+    duration: _Seconds | str | None = None
     artist_mbid: str | None = None
     track_mbid: str | None = None
     track_id: str | _Number | None = None
-    skipped: bool | _Number | str | None = None
+    skipped: bool | _Word | None = None
 
 
+class _Grouped(_Sent, gc=False):
+    """On the imports topic, which names a listener's song once for many plays."""
+
+    listened_at: list[_Number]  # type: ignore[assignment]
+
+
+_decode_grouped = msgspec.json.Decoder(list[_Grouped]).decode
 _decode = msgspec.json.Decoder(_Sent | list[_Sent]).decode
-_encode = msgspec.msgpack.Encoder().encode
 _fields_of = attrgetter(*_Sent.__struct_fields__)
+_RULES = tuple(Scrobble.model_fields[name].rebuild_annotation() for name in Spelling._fields)
+_check_spelling = TypeAdapter(tuple[_RULES], config=Scrobble.model_config).validate_python  # type: ignore[valid-type]
 
 
 @dataclass(frozen=True)
@@ -117,6 +129,24 @@ class Intake:
             for place, rejection in self._read(values[rows], sizes[rows], appended[rows])
         ]
 
+    def read_grouped(self, value: bytes, appended: int) -> list[Rejection]:
+        """A record of the imports topic."""
+        try:
+            groups = _decode_grouped(value)
+        except _UNDECODABLE as error:
+            return [Rejection("invalid", str(error)[:500], value)]
+        times = [each.listened_at for each in groups]
+        group = np.arange(len(groups)).repeat(list(map(len, times)))
+        listener, spelling = self._ids(groups)
+        time = np.fromiter(chain.from_iterable(times), np.int64, len(group))
+        listens = Listens(listener[group], time, spelling[group], np.full(len(group), appended))
+        self._parts.append(listens.where(sound := _is_sound(listens)))
+        refused = (
+            msgspec.json.encode(replace(groups[group[row]], listened_at=int(time[row])))
+            for row in np.flatnonzero(~sound)
+        )
+        return [why for each in refused for why in parse_scrobbles(each, appended // 1000)[1]]
+
     def add(self, scrobbles: Sequence[Scrobble], appended: Ints | int) -> None:
         sent = [_Sent(*_fields_of(each)) for each in scrobbles]
         self._parts.append(self._columns(sent, np.full(len(sent), appended)))
@@ -159,9 +189,13 @@ class Intake:
         self._listeners, self._names = _Verdicts(self._listener_id), dict[int, str]()
 
     def _columns(self, sent: Sequence[_Sent], appended: Ints) -> Listens:
+        listener, spelling = self._ids(sent)
+        return Listens(listener, _times(sent), spelling, appended)
+
+    def _ids(self, sent: Sequence[_Sent]) -> tuple[Ints, Ints]:
         listener = self._listeners.of(sent, [hash(str(each.user)) for each in sent])
-        spelling = self._spellings.of(sent, [hash(_encode(it[2:])) for it in map(astuple, sent)])
-        return Listens(listener.view(np.int64), _times(sent), spelling, appended)
+        spelling = self._spellings.of(sent, [hash(it[2:]) for it in map(astuple, sent)])
+        return listener.view(np.int64), spelling
 
     def _listener_id(self, sent: _Sent) -> int:
         name = NAME.validate_python(sent.user)
@@ -169,10 +203,7 @@ class Intake:
         return listener
 
     def _spelling_id(self, sent: _Sent) -> int:
-        scrobble = Scrobble.model_validate(
-            asdict(sent) | {"user": "-", "listened_at": EARLIEST_TIME}
-        )
-        spelling = Spelling._make(_fields_of(scrobble)[2:])
+        spelling = Spelling._make(_check_spelling(astuple(sent)[2:]))
         self._new[number := spelling_id(spelling)] = spelling
         return number
 
@@ -184,7 +215,7 @@ def _decoded(values: Sequence[bytes]) -> tuple[list[_Sent], Ints]:
     while len(records) < len(values):
         try:
             records.extend(map(_decode, remaining))
-        except (msgspec.DecodeError, ValueError, RecursionError):
+        except _UNDECODABLE:
             records.append([])
     if list not in set(map(type, records)):
         return records, np.ones(len(records), np.int64)
@@ -208,6 +239,10 @@ def _seconds(time: object) -> int:
 
 
 def _is_sound(listens: Listens) -> Bools:
-    latest = np.minimum(listens.appended // 1000 + CLOCK_TOLERANCE, LATEST_TIME)
-    in_time = (listens.time >= EARLIEST_TIME) & (listens.time <= latest)
+    in_time = is_in_time(listens.time, listens.appended // 1000)
     return np.asarray(in_time & (listens.listener != _REFUSED) & (listens.spelling != _REFUSED))
+
+
+def is_in_time(time: Ints, now: Ints | int) -> Bools:
+    """Whether the contract takes these seconds."""
+    return (time >= EARLIEST_TIME) & (time <= np.minimum(now + CLOCK_TOLERANCE, LATEST_TIME))

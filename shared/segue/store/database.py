@@ -2,8 +2,8 @@
 
 import asyncio
 from collections import defaultdict
-from collections.abc import AsyncIterator, Iterable, Iterator, Mapping, Sequence
-from contextlib import AsyncExitStack, asynccontextmanager, contextmanager
+from collections.abc import AsyncIterator, Iterable, Mapping, Sequence
+from contextlib import AsyncExitStack, asynccontextmanager
 from itertools import chain
 from typing import Any, NamedTuple, Self, TypeAlias
 from urllib.parse import urlsplit
@@ -19,7 +19,9 @@ from segue.settings import Settings
 FORMAT_VERSION = 1
 DURABLE = {"appendonly": "yes", "appendfsync": "always", "maxmemory-policy": "noeviction"}
 
-_CONNECTION: dict[str, Any] = {"protocol": 2, "socket_connect_timeout": 5, "socket_timeout": 60}
+# One timeout for a whole round trip: redis-py's own costs a task and a timer for every reply.
+_PATIENCE_SECONDS = 60
+_CONNECTION: dict[str, Any] = {"protocol": 2, "socket_connect_timeout": 5, "socket_timeout": None}
 # Well below the number of arguments that Lua can pass.
 _FIELDS_A_COMMAND = 1000
 _STEPS_THAT_SHARE = 2
@@ -101,7 +103,7 @@ class Database:
         pool = BlockingConnectionPool.from_url(settings.redis, **_CONNECTION)
         async with AsyncExitStack() as stack:
             self = cls(redis := await stack.enter_async_context(Redis.from_pool(pool)), settings)
-            with self._outages():
+            async with self._outages():
                 if (await redis.info("cluster")).get("cluster_enabled"):
                     cluster = RedisCluster.from_url(settings.redis, **_CONNECTION)
                     self._redis = await stack.enter_async_context(cluster)
@@ -154,7 +156,7 @@ class Database:
         for bucket, places in by_bucket.items():
             packed = self._pack([steps[place] for place in places])
             pipeline.execute_command("EVAL", _RUN_STEPS, 1, bucket, packed)
-        with self._outages():
+        async with self._outages():
             replies = await pipeline.execute()
         results: list[Any] = [None] * len(steps)
         for place, result in zip(chain(*by_bucket.values()), chain(*replies), strict=True):
@@ -176,7 +178,7 @@ class Database:
         return [reply for (reply,) in await self.run(steps)]
 
     async def find_keys(self, pattern: str) -> list[str]:
-        with self._outages():
+        async with self._outages():
             found = self._redis.scan_iter(f"{self.namespace}:{{*}}:{pattern}", count=10_000)
             return [key.decode() async for key in found]
 
@@ -192,7 +194,7 @@ class Database:
 
     async def _on_every_server(self, *command: str) -> list[Any]:
         redis: Any = self._redis
-        with self._outages():
+        async with self._outages():
             if not isinstance(self._redis, RedisCluster):
                 return [await redis.execute_command(*command)]
             nodes = redis.get_primaries()
@@ -223,10 +225,13 @@ class Database:
             )
         self.buckets = int(buckets)
 
-    @contextmanager
-    def _outages(self) -> Iterator[None]:
+    @asynccontextmanager
+    async def _outages(self) -> AsyncIterator[None]:
         try:
-            yield
+            async with asyncio.timeout(_PATIENCE_SECONDS):
+                yield
+        except TimeoutError:
+            raise Unavailable(f"Redis at {self._address} does not answer.") from None
         except (RedisError, RedisClusterException) as error:
             # A pipeline's error quotes the failed command, which holds listeners' data.
             cause = str(error).rpartition("caused error: ")[2]

@@ -11,7 +11,9 @@ from segue.store.database import Command, Database, Step, numbered
 
 # Marks the spellings that the sweeper is about to delete.
 DOOMED = "doomed-spellings"
-_RECENT_SHARE = 0.05
+# Adding to the recent table copies it, and settling it copies both.
+_RECENT_SQUARED = 10
+_WORTH_A_THREAD = 20_000
 
 
 class Spellings:
@@ -61,10 +63,14 @@ class Spellings:
         lacking = known.lacking(ids).tolist()
         found = {each: at_hand[each] for each in lacking if each in at_hand}
         found |= await self.read([each for each in lacking if each not in found])
-        self.remember(new := await asyncio.to_thread(Meanings.resolve, found))
+        if len(found) < _WORTH_A_THREAD:
+            new = Meanings.resolve(found)
+        else:
+            new = await asyncio.to_thread(Meanings.resolve, found)
+        self.remember(new)
         return known.union(new)
 
     def remember(self, meanings: Meanings) -> None:
         self._recent = self._recent.union(meanings)
-        if len(self._recent) > _RECENT_SHARE * len(self._settled):
+        if len(self._recent) ** 2 > _RECENT_SQUARED * len(self._settled):
             self._settled, self._recent = self._settled.union(self._recent), self._recent[:0]

@@ -3,14 +3,14 @@
 import asyncio
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
-from typing import Self
+from functools import cached_property
+from typing import TYPE_CHECKING, Self
 
 from segue.settings import Settings
 from segue.store.accounts import Accounts
 from segue.store.database import Database
 from segue.store.diaries import Diaries
 from segue.store.feedback import Feedbacks
-from segue.store.files import ModelFiles
 from segue.store.histories import Histories
 from segue.store.imports import Imports
 from segue.store.models import Models
@@ -22,11 +22,14 @@ from segue.store.summaries import Summaries
 from segue.store.sweeper import Sweeper
 from segue.store.tastes import Tastes
 
+if TYPE_CHECKING:
+    from segue.store.files import ModelFiles
+
 
 class Store:
-    def __init__(self, database: Database, files: ModelFiles) -> None:
+    def __init__(self, database: Database, models_url: str) -> None:
         self.database = database
-        self.files = files
+        self._models_url = models_url
         self.spellings = Spellings(database)
         self.histories = Histories(database)
         self.feedback = Feedbacks(database)
@@ -47,7 +50,14 @@ class Store:
     async def open(cls, settings: Settings) -> AsyncIterator[Self]:
         """Raises Unavailable while Redis is down, and SegueError where it is unfit."""
         async with Database.open(settings) as database:
-            yield cls(database, ModelFiles(settings.models))
+            yield cls(database, settings.models)
+
+    @cached_property
+    def files(self) -> "ModelFiles":
+        # Most commands read no model, and would spend a quarter of their time on this import.
+        from segue.store.files import ModelFiles
+
+        return ModelFiles(self._models_url)
 
     async def next_number(self) -> int:
         """For a model or a version. Files can outlive a Redis, and must never be overwritten."""

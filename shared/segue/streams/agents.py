@@ -23,8 +23,8 @@ log = logging.getLogger("segue")
 # Changes that come this close together are handled as one.
 _GATHER_SECONDS = 0.2
 _GATHER_RECORDS = 2000
-# Under steady traffic an agent rests between rounds, which lets repeated changes gather: twice as
-# long as it worked, within these bounds. Nothing that it derives is urgent.
+# Under steady traffic an agent rests between rounds, which lets repeated changes gather: ten
+# times as long as it worked, within these bounds. Nothing that it derives is urgent.
 _LEAST_REST, _LONGEST_REST = 0.5, 5
 
 
@@ -59,7 +59,7 @@ async def run_agent(
                     records = [cast(Record, event.message) for event in events]
                     await service.health.through_outages(partial(process, records))
                 metrics.RECORDS.inc(len(events))
-                rest = min(max(2 * (monotonic() - began), _LEAST_REST), _LONGEST_REST)
+                rest = min(max(10 * (monotonic() - began), _LEAST_REST), _LONGEST_REST)
                 rested = monotonic() + rest
             # Faust commits a batch however its agent ends, unless the process ends first.
             except asyncio.CancelledError:

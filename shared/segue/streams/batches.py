@@ -15,7 +15,7 @@ from segue.streams.service import Record, Service
 
 # Batches grow with the backlog, up to this much of each partition, compressed.
 _FETCH_BYTES = 4 << 20
-_COMMIT_SECONDS = 0.05
+_COMMIT_SECONDS = 0.1
 
 
 async def consume(
@@ -46,24 +46,32 @@ async def consume(
 class Inbox:
     """A service's topics. Whatever is fetched and not finished is read again after a crash."""
 
-    def __init__(self, consumer: AIOKafkaConsumer, membership: "_Membership") -> None:
+    def __init__(
+        self, consumer: AIOKafkaConsumer, membership: "_Membership", commits: "_Commits"
+    ) -> None:
         self.membership = membership
         self._consumer = consumer
-        self._commits = _Commits(consumer)
+        self._commits = commits
         self._fetched: dict[TopicPartition, int] = {}
 
     @classmethod
     @asynccontextmanager
-    async def open(cls, service: Service, **options: Any) -> AsyncIterator[Self]:
+    async def open(
+        cls,
+        service: Service,
+        before_commit: Callable[[], Awaitable[None]] | None = None,
+        **options: Any,
+    ) -> AsyncIterator[Self]:
+        """`before_commit` completes what was finished so far, without holding up the next batch."""
         options |= {
             "group_id": service.namespace.group(service.name),
             "max_partition_fetch_bytes": _FETCH_BYTES,
             "max_poll_interval_ms": 3_600_000,  # training takes as long as it takes
         }
         async with service.consumer(**options) as consumer, asyncio.TaskGroup() as tasks:
-            inbox = cls(consumer, _Membership(service))
+            inbox = cls(consumer, _Membership(service), commits := _Commits(consumer))
             consumer.subscribe(service.namespace.inputs(service.name), listener=inbox.membership)
-            tasks.create_task(inbox._commits.keep_up())
+            tasks.create_task(commits.keep_up(before_commit))
             yield inbox
 
     async def fetch(self, max_records: int | None = None) -> list[Any]:
@@ -109,10 +117,12 @@ class _Commits:
         self._done |= offsets
         self._waiting.set()
 
-    async def keep_up(self) -> None:
+    async def keep_up(self, before: Callable[[], Awaitable[None]] | None) -> None:
         while await self._waiting.wait():
             self._waiting.clear()
             offsets, self._done = self._done, {}
+            if before:
+                await before()
             # A lost partition's new owner reads those records again.
             offsets = {each: offsets[each] for each in self._consumer.assignment() & offsets.keys()}
             try:

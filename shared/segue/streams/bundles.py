@@ -23,21 +23,26 @@ class Record(NamedTuple):
     headers: Sequence[tuple[str, bytes | None]]
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class Bundle:
     topic: str
     partition: int
-    offset: int  # of its last record
+    offset: int  # the last that it covers
     _first: int  # earlier records have been read before
     _batch: Any
 
     def unpack(self) -> list[Any]:
-        """Once only. Each record has `offset`, `timestamp`, `value` and `headers`."""
+        """Once only. Each record has an `offset` and a `value`."""
         # A transaction's marker is no record, but must be committed past like one.
         records = [] if self._batch.is_control_batch else list(self._batch)
         if self._batch.base_offset < self._first:
             return [record for record in records if record.offset >= self._first]
         return records
+
+    @property
+    def appended(self) -> int:
+        """The time of all its records, on a topic with `LogAppendTime`."""
+        return int(self._batch.max_timestamp)
 
     def whole(self, record: Any) -> Record:
         about = record.offset, record.timestamp, record.value, record.headers

@@ -12,7 +12,7 @@ from segue.settings import Settings
 from segue.streams.kafka import open_admin
 
 _HOUR, _DAY = 3_600_000, 86_400_000
-_SOURCES = (Topic.SCROBBLES, Topic.EDITS)
+_SOURCES = (Topic.SCROBBLES, Topic.IMPORTS, Topic.EDITS)
 _PARTITIONED = (*_SOURCES, Topic.HISTORY_CHANGED, Topic.REQUESTS)
 _SHORT_LIVED = (Topic.REQUESTS, Topic.REPLIES, Topic.TRAINING)
 _TIMESTAMPS = "message.timestamp.type"

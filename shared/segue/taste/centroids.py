@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.sparse import csr_array
+import scipy  # which loads its parts on first use, and most commands use none
 
 from segue.arrays import Bools, Floats, Ints, Table, run_lengths, starts_run
 from segue.history.plays import Charts
@@ -29,7 +29,7 @@ def centre_of_mass(points: Floats, plays: Floats, starts: Ints) -> Floats:
     """Equation 2.1, for each group of rows that begins at one of `starts`."""
     # As a sparse product this is several times as fast as by `reduceat`.
     bounds, shape = np.append(starts, len(points)), (len(starts), len(points))
-    weights = csr_array((plays, np.arange(len(points)), bounds), shape)
+    weights = scipy.sparse.csr_array((plays, np.arange(len(points)), bounds), shape)
     return np.asarray(weights @ points / np.add.reduceat(plays, starts)[:, None])
 
 

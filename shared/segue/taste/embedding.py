@@ -7,9 +7,8 @@ from scipy.sparse.linalg import ArpackError, LinearOperator, eigsh
 
 from segue.arrays import Floats, Ints
 from segue.matrices import scaled, top_axes
+from segue.taste.map import SPREAD
 
-# Root mean square distance of plays from their centre. Distance thresholds rely on it.
-SPREAD = 150.0
 # Added to every degree, as a share of the mean degree. Without it, a few listeners who share
 # their music with nobody else would each take a dimension for themselves.
 SMOOTHING = 0.1

@@ -5,10 +5,13 @@ from functools import cached_property
 from typing import Self
 
 import numpy as np
-from scipy.sparse import csr_array
+import scipy  # which loads its parts on first use, and most commands use none
 
 from segue.arrays import Floats, Ints, find
 from segue.catalogue.aliases import Aliases
+
+# Root mean square distance of plays from their centre. Distance thresholds rely on it.
+SPREAD = 150.0
 
 
 @dataclass(frozen=True, eq=False)
@@ -57,5 +60,5 @@ class MusicMap:
     def artist_centres(self) -> Floats:
         """For each artist, the centre of their tracks, weighted by listeners."""
         tracks = np.arange(len(self.track_keys))
-        weights = csr_array((self.track_listeners * 1.0, (self.track_artists, tracks)))
+        weights = scipy.sparse.csr_array((self.track_listeners * 1.0, (self.track_artists, tracks)))
         return np.asarray(weights @ self.coordinates / weights.sum(axis=1)[:, None], np.float32)

@@ -6,7 +6,7 @@ from typing import Self
 import numpy as np
 
 from segue.arrays import Floats
-from segue.taste.embedding import SPREAD
+from segue.taste.map import SPREAD
 from segue.taste.transitions import Transitions
 
 # Ridge penalties. One pull along all axes takes few transitions to learn; a whole matrix, many.

@@ -150,7 +150,7 @@ def test_an_erased_listener_leaves_no_trace_even_after_a_replay(segue, beside):
         newcomer.edit("erase_listener")
         newcomer = Caller.new(own, newcomer.user)
         own.run("down")
-        asyncio.run(rewind(own, "centroids", Topic.SCROBBLES, Topic.EDITS))
+        asyncio.run(rewind(own, "centroids", Topic.SCROBBLES, Topic.IMPORTS, Topic.EDITS))
         asyncio.run(rewind(own, "gateway", Topic.EDITS))
         own.run("up", "--detach")
         own.settle()
