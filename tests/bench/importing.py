@@ -6,13 +6,15 @@ from tests.bench.ingest import RATE
 
 async def measure(run):
     stage = run.usual()
-    peer, peer_rate = "Peers", None
-    if ingest := run.results.get("ingest"):
-        best = max(ingest.figures, key=lambda figure: figure.other or 0)
-        peer, peer_rate = best.beside, best.other
+    peers = {}
+    for figure in run.results["ingest"].figures if "ingest" in run.results else []:
+        peers[figure.beside] = max(figure.other or 0, peers.get(figure.beside) or 0) or None
     ran = stage.imported
     rate = stage.size / ran.seconds
     return Result(
-        [Figure("`segue import`", rate, RATE, peer, peer_rate, 3, 8, more_is_better=True)],
+        [
+            Figure("`segue import`", rate, RATE, *peer, 3, 8, more_is_better=True)
+            for peer in (peers or {"Peers": None}).items()
+        ],
         {f"{stage.size:,} listens in {ran.seconds:.1f} s": ran.rows(stage.size)},
     )

@@ -1,6 +1,7 @@
 """Live ingest: a backlog of records, one listen each, until the weekly centroids are stored."""
 
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, contextmanager
+from itertools import compress
 
 import polars as pl
 
@@ -10,11 +11,13 @@ from segue.streams.kafka import open_admin
 from tests.bench import backlog, rivals
 from tests.bench.figures import Figure, Result
 from tests.bench.race import Contender, race, warm_up
+from tests.bench.servers import Processes, start_services
 from tests.bench.topics import partitions
-from tests.bench.usage import cost_rows
+from tests.bench.usage import Usage, cost_rows
 
 LISTENERS, LISTENS = 10_000, 1_000_000
 RATE = "listens/s"
+_TWO_COPIES = "Segue, two copies of centroids"
 
 
 async def measure(run):
@@ -24,15 +27,23 @@ async def measure(run):
         listens = backlog.interleaved(stage, f"over-{weeks}-weeks", *shape)
         seconds, cpu = await run_segue(stage, listens)
         rows = [_row("Segue", len(listens), seconds, sum(cpu.values()) - cpu["kafka"])]
-        for peer in rivals.chosen(options.peers):
+        with _second_copy(stage):
+            others = listens.with_columns(user="again-" + pl.col("user"))
+            seconds, both = await run_segue(stage, others)
+        rows.append(_row(_TWO_COPIES, len(listens), seconds, sum(both.values()) - both["kafka"]))
+        peers = rivals.chosen(options.peers)
+        for peer in peers:
             ran = await rivals.run_peer(peer, options.peers_python, stage, listens)
             rows.append(_row(peer.name, *ran))
 
-        what = f"Live ingest, {weeks} weeks"
-        best = max(rows[1:], key=lambda row: row[RATE], default={"who": "Peers", RATE: None})
-        result.figures.append(
-            Figure(what, rows[0][RATE], RATE, best["who"], best[RATE], 2, 4, more_is_better=True)
-        )
+        what, documented = f"Live ingest, {weeks} weeks", [it.as_documented for it in peers]
+        # The fastest that follows its docs, and any that beats it by other means.
+        bests = {_fastest(compress(rows[2:], documented)): None, _fastest(rows[2:]): None}
+        result.figures += [
+            Figure(name, row[RATE], RATE, *best, 2, 4, more_is_better=True)
+            for name, row in zip((what, f"{what}, two copies"), rows, strict=False)
+            for best in bests
+        ]
         result.tables[what] = rows
         result.tables[f"{what}: Segue's processes, until all have caught up"] = cost_rows(
             cpu, len(listens)
@@ -53,6 +64,20 @@ async def run_segue(stage, listens, unchecked=()):
     found = await _stored_centroids(settings, listens["user"].unique())
     backlog.assert_same_centroids(found, backlog.reference(listens, stage.map))
     return seconds, cpu
+
+
+@contextmanager
+def _second_copy(stage):
+    """The peers have a process a core, and `segue up` runs one copy of the centroids service."""
+    with Processes() as processes:
+        start_services(processes, stage.segue, {"centroids": 1})
+        added = Usage(processes.pids).processes
+        stage.usage.processes |= added
+        yield
+        for name, process in added.items():
+            process.terminate()  # so that it leaves the group at once
+            del stage.usage.processes[name]
+        stage.segue.settle()
 
 
 @asynccontextmanager
@@ -79,6 +104,11 @@ async def _stored_centroids(settings, users):
     return pl.DataFrame(
         {"user": owners, "week": weeks.week, "plays": weeks.plays, "centroid": weeks.centroid}
     )
+
+
+def _fastest(rows):
+    rates = [(row["who"], row[RATE]) for row in rows]
+    return max(rates, key=lambda pair: pair[1], default=("Peers", None))
 
 
 def _row(who, listens, seconds, cpu):

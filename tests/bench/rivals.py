@@ -11,6 +11,7 @@ from tempfile import mkdtemp
 
 import polars as pl
 
+from segue_cli.runtime.ports import LOOPBACK, choose_block
 from tests.bench import backlog
 from tests.bench.peers.job import CHECKED
 from tests.bench.race import Contender, race, warm_up
@@ -28,11 +29,14 @@ class Peer:
     processes: int = _CORES
     share: float = 1  # of the backlog
     in_own_environment: bool = True
+    clustered: bool = False
+    as_documented: bool = True
 
 
 PEERS = (
     Peer("Pathway", "on_pathway", processes=1),  # with a thread a core
-    Peer("Bytewax", "on_bytewax"),
+    Peer("Bytewax", "on_bytewax", clustered=True),
+    Peer("Bytewax, split by hand", "on_bytewax", as_documented=False),
     Peer("Quix Streams", "on_quix"),
     Peer("Faust", "on_faust", share=0.02, in_own_environment=False),
 )
@@ -69,6 +73,8 @@ async def _started(peer, python, stage, topic):
     (folder / "map.json").write_text(json.dumps(stage.map.rows()))
     job = {"kafka": settings.kafka, "redis": settings.redis, "topic": topic}
     job |= {"folder": str(folder), "cores": _CORES}
+    first = choose_block()
+    job["addresses"] = [f"{LOOPBACK}:{first + n}" for n in range(peer.processes) if peer.clustered]
     async with AsyncExitStack() as stack:
         workers, log = [], stack.enter_context((folder / "log").open("w"))
         for number in range(peer.processes):

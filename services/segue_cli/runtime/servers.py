@@ -49,6 +49,8 @@ def prepare_kafka(
         str(find_program(JAVA, settings)),
         # Left to itself, Java fills a young generation that is sized by the machine's memory.
         *("-Xms64m", "-Xmn32m", "-Xmx512m", "-XX:+UseSerialGC", "-XX:-UsePerfData"),
+        # On a few cores, the optimising compiler takes more from the services than it saves.
+        "-XX:TieredStopAtLevel=1",
         "-Dorg.slf4j.simpleLogger.defaultLogLevel=warn",
         "-Dorg.slf4j.simpleLogger.showDateTime=true",
         "-Dorg.slf4j.simpleLogger.dateTimeFormat=yyyy-MM-dd'T'HH:mm:ss",
@@ -56,7 +58,6 @@ def prepare_kafka(
     ]
     if not (settings.home / "kafka" / "meta.properties").exists():
         tool = [
-            "-XX:TieredStopAtLevel=1",  # it ends before the optimising compiler would pay
             "kafka.tools.StorageTool",
             "format",
             "-c",

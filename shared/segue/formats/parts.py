@@ -24,7 +24,7 @@ from segue.history.intake import is_in_time
 
 _REQUIRED = ("user", "artist", "track")
 _NAMES = TypeAdapter(list[Annotated[Name | None, OrNone]])
-_GROUPS_A_RECORD = 500
+_GROUPS_A_RECORD = 2000
 # So that one group fits a record.
 _TIMES_A_GROUP = 50_000
 

@@ -25,6 +25,7 @@ class Job:
         told = json.loads(sys.argv[1])
         self.kafka, self.redis, self.topic = told["kafka"], told["redis"], told["topic"]
         self.number, self.cores = told["number"], told["cores"]
+        self.addresses = told["addresses"]  # for processes that talk to each other
         self.folder = Path(told["folder"])
         rows = json.loads((self.folder / "map.json").read_text())
         self.points = {(artist, track): point for artist, track, point in rows}

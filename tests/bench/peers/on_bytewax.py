@@ -1,5 +1,9 @@
-"""Bytewax: a process a core, batched operators, and recovery snapshots in SQLite."""
+"""Bytewax: a process a core, batched operators, and recovery snapshots in SQLite.
 
+Its docs join the processes in one cluster. Given no `addresses`, they run apart instead.
+"""
+
+import time
 from datetime import timedelta
 from operator import add
 
@@ -57,14 +61,19 @@ class OwnPartitions(KafkaSource):
 
 
 flow = Dataflow("centroids")
-source = OwnPartitions([job.kafka], [job.topic], add_config=FAST_FETCHES, batch_size=20_000)
+kind = KafkaSource if job.addresses else OwnPartitions
+source = kind([job.kafka], [job.topic], add_config=FAST_FETCHES, batch_size=20_000)
 listens = op.flat_map_batch("parse", op.input("read", flow, source), parse)
 op.output("nowhere", op.stateful_batch("weeks", listens, Weeks), TestingSink([]))
 
-state = job.folder / f"state-{job.number}"
-state.mkdir()
-init_db_dir(state, 1)
+cluster = {"process_id": job.number, "addresses": job.addresses} if job.addresses else {}
+state = job.folder / ("state" if cluster else f"state-{job.number}")
+if not (cluster and job.number):
+    state.mkdir()
+    init_db_dir(state, job.cores if cluster else 1)
+    (state / "made").touch()
+while not (state / "made").exists():
+    time.sleep(0.1)
 job.attend()
-cli_main(
-    flow, epoch_interval=timedelta(seconds=SNAPSHOT_SECONDS), recovery_config=RecoveryConfig(state)
-)
+snapshots = timedelta(seconds=SNAPSHOT_SECONDS)
+cli_main(flow, epoch_interval=snapshots, recovery_config=RecoveryConfig(state), **cluster)
