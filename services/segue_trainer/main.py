@@ -13,9 +13,8 @@ from segue.errors import HeldBack, SegueError, TooLittleData, Unavailable
 from segue.store.store import Store
 from segue.streams.batches import consume
 from segue.streams.replies import Responder
-from segue.streams.service import Record, Service
+from segue.streams.service import Service
 from segue.training.schedule import Totals, has_settled, is_due
-from segue_trainer.memory import release_memory
 from segue_trainer.rollout import finish_switch
 from segue_trainer.training import totals_of, train, use
 
@@ -42,15 +41,10 @@ async def main(service: Service) -> None:
         card = await asyncio.to_thread(store.files.card, version.model)
         return Trained(model=version.model, card=card)
 
-    responder = Responder(service, ORDER, answer)
-
-    async def handle(records: list[Record]) -> None:
-        await responder.handle(records)
-        release_memory()
-
     async with asyncio.TaskGroup() as tasks:
         if service.settings.auto_train:
             tasks.create_task(ask_when_due(service))
+        handle = Responder(service, ORDER, answer).handle
         await consume(service, handle, on_gain=lambda: finish_switch(service), max_records=1)
 
 

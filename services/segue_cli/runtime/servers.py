@@ -83,6 +83,8 @@ def prepare_redis(
         "requirepass": instance.redis_password,
         "dir": "redis",
         "save": '""',
+        # Each training ends with a rewrite, and one in mid-import only slows it.
+        "auto-aof-rewrite-min-size": "256mb",
         # So that the process keeps the environment by which it is recognised.
         "set-proc-title": "no",
         **DURABLE,

@@ -5,17 +5,21 @@ from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import asynccontextmanager
 from functools import partial
 from itertools import chain
+from math import inf
+from time import monotonic
 from typing import Any, Self
 
 from aiokafka import AIOKafkaConsumer, ConsumerRebalanceListener, TopicPartition
 from aiokafka.errors import KafkaError
 
 from segue.streams import metrics
+from segue.streams.memory import release_memory
 from segue.streams.service import Record, Service
 
 # Batches grow with the backlog, up to this much of each partition, compressed.
 _FETCH_BYTES = 4 << 20
 _COMMIT_SECONDS = 0.1
+_IDLE_SECONDS = 5
 
 
 async def consume(
@@ -53,6 +57,7 @@ class Inbox:
         self._consumer = consumer
         self._commits = commits
         self._fetched: dict[TopicPartition, int] = {}
+        self._finished = inf  # the time of the last work whose memory has not been released
 
     @classmethod
     @asynccontextmanager
@@ -78,6 +83,9 @@ class Inbox:
         """Waits half a second at most."""
         fetched = await self._consumer.getmany(timeout_ms=500, max_records=max_records)
         self._fetched |= {partition: got[-1].offset + 1 for partition, got in fetched.items()}
+        if not fetched and monotonic() > self._finished + _IDLE_SECONDS:
+            self._finished = inf
+            release_memory()
         return list(chain.from_iterable(fetched.values()))
 
     @property
@@ -89,7 +97,7 @@ class Inbox:
     def finish(self) -> None:
         """Has all that was fetched committed."""
         self._commits.done(self._fetched)
-        self._fetched = {}
+        self._fetched, self._finished = {}, monotonic()
 
 
 class _Membership(ConsumerRebalanceListener):  # type: ignore[misc]

@@ -1,4 +1,4 @@
-"""Hands a training's memory back to the system, since the trainer then idles for hours."""
+"""Hands the memory of a backlog or a training back to the system."""
 
 import ctypes
 import gc
