@@ -24,9 +24,11 @@ async def apply_horizon(service: Service, weeks: int) -> None:
         scope = portion
         while scope:
             held = await store.histories.read(scope, version.name)
-            stored = held.listens()
+            stored, tombstones = held.listens(), held.tombstones()
             meanings = await store.spellings.meanings(stored.spelling)
-            listens = await asyncio.to_thread(count_before, first_week, stored, meanings)
-            revision = Revision.of(stored, listens, held.tombstones(), meanings, music_map)
+            listens = await asyncio.to_thread(
+                count_before, first_week, stored, meanings, tombstones
+            )
+            revision = Revision.of(stored, listens, tombstones, meanings, music_map)
             scope = dict.fromkeys(await store.histories.write(held, revision))
         await service.publish(Topic.HISTORY_CHANGED, HistoryChanged.of(list(portion)))

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from segue.catalogue.spellings import Spelling
 from segue.contracts.scrobbles import Scrobble, parse_scrobbles
 from segue.history.intake import Intake
-from tests.builders import MONDAY, scrobble
+from tests.builders import MONDAY, arrivals, scrobble
 
 ODD = [None, "", " ", " Low ", "x" * 1001, "\ud800", 0, 1, 1.0, True, -1, 2**70, "1", "yes", [], {}]
 TIMES = [MONDAY + 3601, MONDAY * 1000, MONDAY - 0.5, str(MONDAY), "2023-11-12T23:00:00.5-01:00"]
@@ -68,3 +68,17 @@ def test_of_a_grouped_record_only_the_faulty_plays_are_refused():
     assert [each.reason for each in rejected] == ["too_old", "missing_field"]
     assert intake.arrivals().listens.time.tolist() == [MONDAY, MONDAY + 70]
     assert [each.reason for each in intake.read_grouped(b"[{}", 0)] == ["invalid"]
+
+
+def test_names_whose_python_hashes_are_equal_stay_apart():
+    twin = b"anna".decode("utf-16")
+    assert hash(twin) == hash("anna")
+    got = arrivals([scrobble(user=name, track=name) for name in (twin, "anna")])
+    assert [got.names[each] for each in got.listens.listener.tolist()] == [twin, "anna"]
+    assert [got.spellings[each].track for each in got.listens.spelling.tolist()] == [twin, "anna"]
+
+
+def test_the_rejections_of_a_grouped_record_are_no_larger_than_it():
+    value = json.dumps([scrobble([1] * 2000, artist="x" * 20_000)]).encode()
+    (only,) = Intake().read_grouped(value, 1000 * MONDAY)
+    assert len(only.value) < len(value)

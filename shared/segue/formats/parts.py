@@ -76,8 +76,6 @@ class Part:
 
 def _grouped(rows: pl.DataFrame) -> pl.DataFrame:
     """A row for each listener and spelling, with its times. That is a fourth of the text."""
-    if "skipped" in rows.columns:
-        rows = rows.with_columns(pl.col("skipped").replace("", None))
     share = (pl.int_range(pl.len()) // _TIMES_A_GROUP).alias("share")
     keys = [name for name in rows.columns if name != "listened_at"]
     return rows.group_by(*keys, share, maintain_order=True).agg("listened_at").drop("share")

@@ -11,13 +11,16 @@ from segue.catalogue.meanings import Meanings
 from segue.history.calendar import week_of, week_start
 from segue.history.listens import COUNTED, Listens
 from segue.history.plays import PAUSE_SECONDS, REPEAT_SECONDS, are_plays
+from segue.history.tombstones import Tombstones, hidden_until
 
 # The set times are a pause apart, so that they make no listening run. Further rounds fill the gaps.
 _FIRST, _STEP, _STEPS_A_WEEK = 900, PAUSE_SECONDS + REPEAT_SECONDS, 320
 _MOST_A_WEEK = _STEPS_A_WEEK * _STEP // REPEAT_SECONDS
 
 
-def count_before(week: int, listens: Listens, meanings: Meanings) -> Listens:
+def count_before(
+    week: int, listens: Listens, meanings: Meanings, tombstones: Tombstones
+) -> Listens:
     """Of `distinct` listens. Older skips and repeats go, and a track keeps one spelling a week."""
     is_old = week_of(listens.time) < week
     old = listens[is_old & are_plays(listens, meanings)]
@@ -27,9 +30,11 @@ def count_before(week: int, listens: Listens, meanings: Meanings) -> Listens:
     rounds, steps = np.divmod(rank, _STEPS_A_WEEK)
     time = week_start(week_of(old.time)) + _FIRST + steps * _STEP + rounds * REPEAT_SECONDS
     weeks = np.flatnonzero(starts_run(old.listener, week_of(old.time)))
-    # The latest, so that no tombstone that spared one of them hides it now.
+    # One time for a whole week compresses best.
     appended = np.maximum.reduceat(old.received, weeks).repeat(run_lengths(weeks, len(old)))
-    counted = Listens(old.listener, time, old.spelling[starts][group], appended | COUNTED)
+    counted = Listens(old.listener, time, old.spelling[starts][group], appended)
+    # A play may move to the second of one that was deleted, and must not be hidden in its turn.
+    appended[:] = np.maximum(appended, hidden_until(counted, tombstones) + 1) | COUNTED
     return Listens.concatenate([counted[rank < _MOST_A_WEEK], listens[~is_old]]).distinct()
 
 
@@ -42,14 +47,18 @@ def without_recounts(stored: Listens, merged: Listens, meanings: Meanings) -> Li
         return merged
     before, after = (it[~it.counted] for it in (stored, merged))
     before, after = (it[are_plays(it, meanings)] for it in (before, after))
-    parts = before, after, merged[merged.counted]
-    part = np.repeat([-1, 1, 0], list(map(len, parts)))
-    order, group = _grouped(Listens.concatenate(parts), meanings)
-    arrived = np.bincount(group, part[order])
-    from_the_end = rank_in_run(group[::-1])[::-1]
-    displaced = order[(part[order] == 0) & (from_the_end < arrived[group])]
+    together = Listens.concatenate([merged, before, after])
+    order, group = _grouped(together, meanings)
+    sizes = len(merged), len(before), len(after)
+    arrived = np.bincount(group, np.repeat([0, -1, 1], sizes)[order])
+    rows, group = order[order < len(merged)], group[order < len(merged)]
+    # First go those that a listen is so close to that one would count as the other's repeat.
+    close = ~starts_run(group)
+    close[1:] &= np.diff(merged.time[rows]) < REPEAT_SECONDS
+    turn = order_by(group, ~merged.counted[rows] * 2 + ~(close | np.roll(close, -1)), -rows)
+    rows, group = rows[turn], group[turn]
     kept = np.ones(len(merged), dtype=bool)
-    kept[np.flatnonzero(merged.counted)[displaced - len(before) - len(after)]] = False
+    kept[rows[merged.counted[rows] & (rank_in_run(group) < arrived[group])]] = False
     return merged.where(kept)
 
 

@@ -39,10 +39,7 @@ _REFUSED = 0
 _UNDECODABLE = msgspec.DecodeError, ValueError, RecursionError
 
 
-# Bounded so that values which the contract tells apart do not share a hash, as 0 and "" do.
-_Number = Annotated[int, msgspec.Meta(ge=1, le=2**53)]
-_Seconds = Annotated[float, msgspec.Meta(ge=0, le=1e9)]
-_Word = Annotated[str, msgspec.Meta(min_length=1)]
+_Number = Annotated[int, msgspec.Meta(ge=0, le=2**53)]
 
 
 class _Sent(msgspec.Struct, gc=False):
@@ -53,11 +50,11 @@ class _Sent(msgspec.Struct, gc=False):
     artist: str | _Number
     track: str | _Number
     album: str | _Number | None = None
-    duration: _Seconds | str | None = None
+    duration: float | str | None = None
     artist_mbid: str | None = None
     track_mbid: str | None = None
     track_id: str | _Number | None = None
-    skipped: bool | _Word | None = None
+    skipped: bool | _Number | str | None = None
 
 
 class _Grouped(_Sent, gc=False):
@@ -68,6 +65,7 @@ class _Grouped(_Sent, gc=False):
 
 _decode_grouped = msgspec.json.Decoder(list[_Grouped]).decode
 _decode = msgspec.json.Decoder(_Sent | list[_Sent]).decode
+_encode = msgspec.msgpack.Encoder().encode
 _fields_of = attrgetter(*_Sent.__struct_fields__)
 _RULES = tuple(Scrobble.model_fields[name].rebuild_annotation() for name in Spelling._fields)
 _check_spelling = TypeAdapter(tuple[_RULES], config=Scrobble.model_config).validate_python  # type: ignore[valid-type]
@@ -141,11 +139,16 @@ class Intake:
         time = np.fromiter(chain.from_iterable(times), np.int64, len(group))
         listens = Listens(listener[group], time, spelling[group], np.full(len(group), appended))
         self._parts.append(listens.where(sound := _is_sound(listens)))
-        refused = (
-            msgspec.json.encode(replace(groups[group[row]], listened_at=int(time[row])))
-            for row in np.flatnonzero(~sound)
-        )
-        return [why for each in refused for why in parse_scrobbles(each, appended // 1000)[1]]
+        # One rejection for each group, so that they take no more room than the record.
+        rejections, refused = [], time[~sound].tolist()
+        for place, rows in runs(group[~sound]):
+            first, every = (
+                msgspec.json.encode(replace(groups[place], listened_at=it))
+                for it in (refused[rows.start], refused[rows])
+            )
+            _, found = parse_scrobbles(first, appended // 1000)
+            rejections += [why._replace(value=every) for why in found]
+        return rejections
 
     def add(self, scrobbles: Sequence[Scrobble], appended: Ints | int) -> None:
         sent = [_Sent(*_fields_of(each)) for each in scrobbles]
@@ -193,8 +196,9 @@ class Intake:
         return Listens(listener, _times(sent), spelling, appended)
 
     def _ids(self, sent: Sequence[_Sent]) -> tuple[Ints, Ints]:
-        listener = self._listeners.of(sent, [hash(str(each.user)) for each in sent])
-        spelling = self._spellings.of(sent, [hash(it[2:]) for it in map(astuple, sent)])
+        # Of bytes, since texts share a hash where their memory is alike: "anna" has a twin in Han.
+        listener = self._listeners.of(sent, [hash(_encode(each.user)) for each in sent])
+        spelling = self._spellings.of(sent, [hash(_encode(it[2:])) for it in map(astuple, sent)])
         return listener.view(np.int64), spelling
 
     def _listener_id(self, sent: _Sent) -> int:

@@ -60,7 +60,8 @@ class Listens(Table):
         ordered = self[order]
         starts = np.flatnonzero(new_second | starts_run(ordered.spelling))
         result = ordered[starts]
-        np.maximum.reduceat(ordered.appended, starts, out=result.appended)
+        np.maximum.reduceat(ordered.received, starts, out=result.appended)
+        result.appended[np.logical_or.reduceat(ordered.counted, starts)] |= COUNTED
         return result
 
     def counts(self) -> dict[int, int]:

@@ -55,14 +55,19 @@ class Tombstones(Table):
 
 def surviving(listens: Listens, tombstones: Tombstones) -> Listens:
     """The listens that no tombstone hides. Takes `distinct` listens and `latest` tombstones."""
-    hidden = np.zeros(len(listens), dtype=bool)
+    return listens.where(listens.received > hidden_until(listens, tombstones))
+
+
+def hidden_until(listens: Listens, tombstones: Tombstones) -> Ints:
+    """For each listen, the time of the last tombstone that means it, or -1."""
+    until = np.full(len(listens), -1)
     for listener, rows in runs(tombstones.listener):
         own = tombstones[rows]
         theirs = slice(*np.searchsorted(listens.listener, [listener, listener + 1]))
         erased_at = own.appended[0] if own.identity[0] == EVERYTHING else -1
         deleted_at = _appended(own, find(own.identity, listens[theirs].identity))
-        hidden[theirs] = listens[theirs].received <= np.maximum(erased_at, deleted_at)
-    return listens.where(~hidden)
+        until[theirs] = np.maximum(erased_at, deleted_at)
+    return until
 
 
 def _appended(tombstones: Tombstones, rows: Ints) -> Ints:

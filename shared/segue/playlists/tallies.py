@@ -5,7 +5,7 @@ from typing import Self
 
 import numpy as np
 
-from segue.arrays import Floats, Ints, Table, find, starts_run
+from segue.arrays import Floats, Ints, Table, find, order_by, ranges, run_lengths, starts_run
 from segue.ranking import order
 
 
@@ -19,12 +19,10 @@ class Tally(Table):
 
     @classmethod
     def of(cls, numbers: Ints, weights: Floats) -> Self:
-        # One sort of numbers with their places is several times faster than a stable argsort.
-        packed = np.sort(numbers.astype(np.int64) << 32 | np.arange(len(numbers)))
-        ordered = packed >> 32
-        starts = np.flatnonzero(starts_run(ordered))
-        totals = np.add.reduceat(weights[packed & 0xFFFFFFFF], starts)
-        return cls(ordered[starts], totals, np.append(starts[1:], len(numbers)) - starts)
+        rows = order_by(numbers)
+        starts = np.flatnonzero(starts_run(ordered := numbers[rows].astype(np.int64)))
+        totals = np.add.reduceat(weights[rows], starts)
+        return cls(ordered[starts], totals, run_lengths(starts, len(numbers)))
 
     def at(self, numbers: Ints) -> Floats:
         """The total of each, or 0."""
@@ -34,8 +32,7 @@ class Tally(Table):
 def spans(starts: Ints, stops: Ints) -> tuple[Ints, Ints]:
     """The rows of all these spans, and for each row the span that it came from."""
     sizes = stops - starts
-    which = np.arange(len(sizes)).repeat(sizes)
-    return (stops - sizes.cumsum())[which] + np.arange(len(which)), which
+    return ranges(starts, sizes), np.arange(len(sizes)).repeat(sizes)
 
 
 def best(scores: Floats, count: int) -> Ints:

@@ -93,12 +93,6 @@ class Revision:
         return cls(listens, tombstones, weeks, gained, names)
 
 
-class _Packed(NamedTuple):
-    blocks: packing.ByWeek
-    tombstones: Mapping[int, bytes]
-    weeks: packing.ByWeek
-
-
 def checksum(blocks: Mapping[int, bytes | None]) -> int:
     """By exclusive or, so that a block's share is taken out again by adding it again."""
     total = 0

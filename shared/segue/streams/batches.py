@@ -134,7 +134,8 @@ class _Commits:
             # A lost partition's new owner reads those records again.
             offsets = {each: offsets[each] for each in self._consumer.assignment() & offsets.keys()}
             try:
-                await self._consumer.commit(offsets)
+                if offsets:
+                    await self._consumer.commit(offsets)
             except KafkaError:
                 self.done(offsets | self._done)
             await asyncio.sleep(_COMMIT_SECONDS)

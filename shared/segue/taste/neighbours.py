@@ -8,7 +8,7 @@ from typing import Self
 import hnswlib
 import numpy as np
 
-from segue.arrays import Floats, Ints, starts_run
+from segue.arrays import Floats, Ints, ranges, starts_run
 
 RECALL_AT = 15
 # Above the promised 0.99, since it is measured on a sample.
@@ -70,8 +70,7 @@ class NeighbourGraph:
         nodes = self._nearest_nodes(point, min(count, len(self._nodes)))
         firsts = self._bounds[nodes]
         sizes = (self._bounds[nodes + 1] - firsts).clip(max=count)
-        places = np.repeat(firsts - (sizes.cumsum() - sizes), sizes) + np.arange(sizes.sum())
-        return np.asarray(self._rows[places[:count]])
+        return np.asarray(self._rows[ranges(firsts, sizes)[:count]])
 
     def _nearest_nodes(self, point: Floats, count: int) -> Ints:
         if not count:
