@@ -30,7 +30,9 @@ class Offsets:
     @asynccontextmanager
     async def open(cls, settings: Settings) -> AsyncIterator[Self]:
         namespace = Namespace(settings.namespace)
-        async with open_admin(settings.kafka) as admin, open_consumer(settings.kafka) as consumer:
+        # It pauses for that long whenever it first meets a topic.
+        reading = open_consumer(settings.kafka, retry_backoff_ms=10)
+        async with open_admin(settings.kafka) as admin, reading as consumer:
             namespace.check_exists(await admin.list_topics())
             yield cls(namespace, admin, consumer)
 
