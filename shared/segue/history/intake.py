@@ -5,21 +5,19 @@ the contract judges each distinct user and spelling once. A record with anything
 whole to `parse_scrobbles`, which says what and why.
 """
 
-from array import array
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import chain
 from operator import attrgetter
-from typing import Annotated, Any
 
 import msgspec
 import numpy as np
 from msgspec.structs import astuple, replace
-from pydantic import TypeAdapter, ValidationError
+from pydantic import TypeAdapter
 
 from segue.arrays import Bools, Ints, runs
 from segue.catalogue.spellings import Spelling, spelling_id
-from segue.contracts.fields import EARLIEST_TIME, LATEST_TIME, NAME, UNIX_TIME
+from segue.contracts.fields import EARLIEST_TIME, LATEST_TIME, NAME
 from segue.contracts.scrobbles import (
     CLOCK_TOLERANCE,
     MAX_BYTES_A_SCROBBLE,
@@ -29,44 +27,15 @@ from segue.contracts.scrobbles import (
     parse_scrobbles,
 )
 from segue.history.listens import Listens, listener_id
+from segue.history.sent import REFUSED, UNDECODABLE, Sent, decode_grouped, decoded, times_of
+from segue.history.verdicts import Verdicts
 
 _MAX_REMEMBERED = 1_000_000
-_SLOTS = 1 << 19
 # So that the decoded objects stay in the processor's cache, which halves the time.
 _BYTES_AT_ONCE = 120_000
-# In place of an id or a time.
-_REFUSED = 0
-_UNDECODABLE = msgspec.DecodeError, ValueError, RecursionError
 
-
-_Number = Annotated[int, msgspec.Meta(ge=0, le=2**53)]
-
-
-class _Sent(msgspec.Struct, gc=False):
-    """A scrobble as it was sent. From `artist` on, it has the fields of a spelling."""
-
-    user: str | _Number
-    listened_at: _Number | float | str
-    artist: str | _Number
-    track: str | _Number
-    album: str | _Number | None = None
-    duration: float | str | None = None
-    artist_mbid: str | None = None
-    track_mbid: str | None = None
-    track_id: str | _Number | None = None
-    skipped: bool | _Number | str | None = None
-
-
-class _Grouped(_Sent, gc=False):
-    """On the imports topic, which names a listener's song once for many plays."""
-
-    listened_at: list[_Number]  # type: ignore[assignment]
-
-
-_decode_grouped = msgspec.json.Decoder(list[_Grouped]).decode
-_decode = msgspec.json.Decoder(_Sent | list[_Sent]).decode
 _encode = msgspec.msgpack.Encoder().encode
-_fields_of = attrgetter(*_Sent.__struct_fields__)
+_fields_of = attrgetter(*Sent.__struct_fields__)
 _RULES = tuple(Scrobble.model_fields[name].rebuild_annotation() for name in Spelling._fields)
 _check_spelling = TypeAdapter(tuple[_RULES], config=Scrobble.model_config).validate_python  # type: ignore[valid-type]
 
@@ -78,34 +47,6 @@ class Arrivals:
     listens: Listens
     names: dict[int, str]  # of these listeners, and of others
     spellings: dict[int, Spelling]  # those that the intake has not given before
-
-
-class _Verdicts:
-    """The id of each user or spelling, by Python's keyed hash of what was sent.
-
-    A dictionary's lookups wait for memory one by one, so an array of slots stands in front of it.
-    """
-
-    def __init__(self, judge: Callable[[_Sent], int]) -> None:
-        self._judge = judge
-        self.ids: dict[int, int] = {}
-        self._slots = np.zeros((_SLOTS, 2), np.uint64)
-
-    def of(self, sent: Sequence[_Sent], hashes: list[int]) -> Ints:
-        keys = np.frombuffer(array("q", hashes), np.uint64)
-        found, ids = self._slots.take(keys % _SLOTS, axis=0).T
-        if len(rows := np.flatnonzero((found != keys) | (ids == _REFUSED))):
-            known, new = self.ids.get, self._new
-            missing = [known(hashes[row]) or new(sent[row], hashes[row]) for row in rows.tolist()]
-            ids[rows] = np.array(missing, np.uint64)
-            self._slots[keys[rows] % _SLOTS] = np.column_stack([keys[rows], ids[rows]])
-        return np.array(ids)
-
-    def _new(self, sent: _Sent, hashed: int) -> int:
-        try:
-            return self.ids.setdefault(hashed, self._judge(sent))
-        except ValidationError:
-            return _REFUSED
 
 
 class Intake:
@@ -130,8 +71,8 @@ class Intake:
     def read_grouped(self, value: bytes, appended: int) -> list[Rejection]:
         """A record of the imports topic."""
         try:
-            groups = _decode_grouped(value)
-        except _UNDECODABLE as error:
+            groups = decode_grouped(value)
+        except UNDECODABLE as error:
             return [Rejection("invalid", str(error)[:500], value)]
         times = [each.listened_at for each in groups]
         group = np.arange(len(groups)).repeat(list(map(len, times)))
@@ -151,7 +92,7 @@ class Intake:
         return rejections
 
     def add(self, scrobbles: Sequence[Scrobble], appended: Ints | int) -> None:
-        sent = [_Sent(*_fields_of(each)) for each in scrobbles]
+        sent = [Sent(*_fields_of(each)) for each in scrobbles]
         self._parts.append(self._columns(sent, np.full(len(sent), appended)))
 
     def arrivals(self) -> Arrivals:
@@ -166,12 +107,12 @@ class Intake:
 
     def forget_spellings(self) -> None:
         """Each is given again when it next arrives."""
-        self._spellings = _Verdicts(self._spelling_id)
+        self._spellings = Verdicts(self._spelling_id)
 
     def _read(
         self, values: Sequence[bytes], sizes: Ints, appended: Ints
     ) -> list[tuple[int, Rejection]]:
-        sent, counts = _decoded(values)
+        sent, counts = decoded(values)
         listens = self._columns(sent, appended.repeat(counts))
         doubtful = (counts == 0) | (counts > MAX_SCROBBLES_A_RECORD)
         doubtful |= sizes > MAX_BYTES_A_SCROBBLE * counts
@@ -189,62 +130,32 @@ class Intake:
         return rejected
 
     def _forget_users(self) -> None:
-        self._listeners, self._names = _Verdicts(self._listener_id), dict[int, str]()
+        self._listeners, self._names = Verdicts(self._listener_id), dict[int, str]()
 
-    def _columns(self, sent: Sequence[_Sent], appended: Ints) -> Listens:
+    def _columns(self, sent: Sequence[Sent], appended: Ints) -> Listens:
         listener, spelling = self._ids(sent)
-        return Listens(listener, _times(sent), spelling, appended)
+        return Listens(listener, times_of(sent), spelling, appended)
 
-    def _ids(self, sent: Sequence[_Sent]) -> tuple[Ints, Ints]:
+    def _ids(self, sent: Sequence[Sent]) -> tuple[Ints, Ints]:
         # Of bytes, since texts share a hash where their memory is alike: "anna" has a twin in Han.
         listener = self._listeners.of(sent, [hash(_encode(each.user)) for each in sent])
         spelling = self._spellings.of(sent, [hash(_encode(it[2:])) for it in map(astuple, sent)])
         return listener.view(np.int64), spelling
 
-    def _listener_id(self, sent: _Sent) -> int:
+    def _listener_id(self, sent: Sent) -> int:
         name = NAME.validate_python(sent.user)
         self._names[listener := listener_id(name)] = name
         return listener
 
-    def _spelling_id(self, sent: _Sent) -> int:
+    def _spelling_id(self, sent: Sent) -> int:
         spelling = Spelling._make(_check_spelling(astuple(sent)[2:]))
         self._new[number := spelling_id(spelling)] = spelling
         return number
 
 
-def _decoded(values: Sequence[bytes]) -> tuple[list[_Sent], Ints]:
-    """The scrobbles of all records, and how many each has. One that cannot be decoded has none."""
-    records: list[Any] = []
-    remaining = iter(values)
-    while len(records) < len(values):
-        try:
-            records.extend(map(_decode, remaining))
-        except _UNDECODABLE:
-            records.append([])
-    if list not in set(map(type, records)):
-        return records, np.ones(len(records), np.int64)
-    records = [each if type(each) is list else [each] for each in records]
-    return list(chain.from_iterable(records)), np.array(list(map(len, records)), np.int64)
-
-
-def _times(sent: Sequence[_Sent]) -> Ints:
-    times: list[Any] = [each.listened_at for each in sent]
-    try:
-        return np.asarray(array("q", times))
-    except TypeError:
-        return np.array(list(map(_seconds, times)), np.int64)
-
-
-def _seconds(time: object) -> int:
-    try:
-        return UNIX_TIME.validate_python(time)
-    except ValidationError:
-        return _REFUSED
-
-
 def _is_sound(listens: Listens) -> Bools:
     in_time = is_in_time(listens.time, listens.appended // 1000)
-    return np.asarray(in_time & (listens.listener != _REFUSED) & (listens.spelling != _REFUSED))
+    return np.asarray(in_time & (listens.listener != REFUSED) & (listens.spelling != REFUSED))
 
 
 def is_in_time(time: Ints, now: Ints | int) -> Bools:
