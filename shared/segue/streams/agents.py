@@ -38,6 +38,7 @@ async def run_agent(
     """Feeds the service's topic to `handle`, which must bear seeing a record again."""
     app = _app(service)
     gained = asyncio.Event()
+    finished: dict[Any, int] = {}  # the offset to commit, for each partition that this copy holds
 
     async def process(records: list[Record]) -> None:
         messages, rejected = [], []
@@ -59,6 +60,7 @@ async def run_agent(
                     records = [cast(Record, event.message) for event in events]
                     await service.health.through_outages(partial(process, records))
                 metrics.RECORDS.inc(len(events))
+                finished.update({it.message.tp: it.message.offset + 1 for it in events})
                 rest = min(max(10 * (monotonic() - began), _LEAST_REST), _LONGEST_REST)
                 rested = monotonic() + rest
             # Faust commits a batch however its agent ends, unless the process ends first.
@@ -71,13 +73,19 @@ async def run_agent(
     async def on_assigned(*arguments: Any, **_: Any) -> None:
         _, assigned = arguments
         service.health.has_joined = True
+        for lost in finished.keys() - assigned:
+            del finished[lost]
         if assigned:
             gained.set()
 
     async def reload() -> None:
-        while on_gain and await gained.wait():
+        while await gained.wait():
             gained.clear()
-            await service.health.through_outages(on_gain)
+            # Faust takes a commit that a rebalance has refused for done, and never repeats it.
+            if finished:
+                await cast(Any, app.consumer)._commit(dict(finished))
+            if on_gain:
+                await service.health.through_outages(on_gain)
 
     # Raw bytes, since Faust skips what it cannot decode.
     topic = app.topic(
