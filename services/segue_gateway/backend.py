@@ -12,7 +12,6 @@ from segue.client import Client
 from segue.errors import DeadlineExceeded
 from segue.store.store import Store
 from segue.streams.health import Health
-from segue.streams.kafka import kafka_outages
 from segue.streams.offsets import Offsets
 from segue_gateway.rates import RateLimiter
 
@@ -33,7 +32,7 @@ class Backend:
     async def catch_up(self) -> None:
         """Until all that Kafka has taken so far is stored."""
         async with promptly("The centroids service"):
-            with kafka_outages("its address"):
+            with self.offsets.kafka.outages():
                 await self.offsets.wait_for("centroids")
 
     async def look_twice(self, find: Callable[[], Awaitable[T]]) -> T:

@@ -31,7 +31,7 @@ from segue.contracts.scrobbles import Scrobble, to_records
 from segue.contracts.topics import Namespace, Topic
 from segue.errors import BadRequest, DeadlineExceeded, error_for
 from segue.settings import Settings
-from segue.streams.kafka import kafka_outages, open_consumer, open_producer
+from segue.streams.kafka import Kafka
 from segue.streams.offsets import Offsets
 
 S = TypeVar("S", bound=Success)
@@ -45,7 +45,7 @@ class Client:
 
     def __init__(self, settings: Settings | None = None) -> None:
         self._settings = settings = settings or Settings.load()
-        self._servers = settings.kafka
+        self._kafka = Kafka(settings)
         self._namespace = Namespace(settings.namespace)
         self._stack = AsyncExitStack()
         self._waiting: dict[bytes, asyncio.Future[bytes]] = {}
@@ -55,9 +55,7 @@ class Client:
     async def __aenter__(self) -> Self:
         async with AsyncExitStack() as stack, self._within(DEFAULT_DEADLINE, "Kafka"):
             # Not lz4: at aiokafka's level it takes seven times as long.
-            producer = open_producer(
-                self._servers, compression_type="snappy", max_batch_size=1 << 19
-            )
+            producer = self._kafka.producer(compression_type="snappy", max_batch_size=1 << 19)
             self._producer = await stack.enter_async_context(producer)
             self._cluster = await self._producer.client.fetch_all_metadata()
             self._namespace.check_exists(self._cluster.topics())
@@ -199,7 +197,7 @@ class Client:
         async with self._lock:
             if self._listening:
                 return
-            consumer = await self._stack.enter_async_context(open_consumer(self._servers))
+            consumer = await self._stack.enter_async_context(self._kafka.consumer())
             topic = self._namespace.topic(Topic.REPLIES)
             numbers = self._cluster.partitions_for_topic(topic)
             consumer.assign([TopicPartition(topic, number) for number in numbers])
@@ -216,7 +214,7 @@ class Client:
     @asynccontextmanager
     async def _within(self, seconds: float, who: str) -> AsyncIterator[None]:
         try:
-            with kafka_outages(self._servers):
+            with self._kafka.outages():
                 async with asyncio.timeout(seconds):
                     yield
         except TimeoutError:

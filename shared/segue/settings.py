@@ -4,16 +4,17 @@ from pathlib import Path
 from typing import ClassVar, Self
 
 from platformdirs import user_cache_path, user_data_path
-from pydantic import BaseModel, Field, ValidationError, field_validator
+from pydantic import Field, ValidationError, field_validator
 from pydantic_settings import BaseSettings, SettingsConfigDict
 
 from segue.contracts.fields import explain
 from segue.errors import SegueError, Unavailable
+from segue.security import Security
 
 CONTAINER_SECRETS = Path("/run/secrets")
 
 
-class Instance(BaseModel):
+class Instance(Security):
     """What `segue up` leaves in its home, so that later commands find the same servers."""
 
     port: int
@@ -24,7 +25,7 @@ class Instance(BaseModel):
     http: str
 
 
-class Settings(BaseSettings):
+class Settings(BaseSettings, Security):
     model_config = SettingsConfigDict(env_prefix="SEGUE_", env_ignore_empty=True, frozen=True)
 
     home: Path = user_data_path("segue")
@@ -35,6 +36,7 @@ class Settings(BaseSettings):
     models_url: str | None = None
 
     partitions: int = Field(4, ge=1)
+    replicas: int | None = Field(None, ge=1)
     buckets: int = Field(256, ge=1, le=16384)
     dimensions: int = Field(10, ge=2, le=128)
     auto_train: bool = True
@@ -96,6 +98,15 @@ class Settings(BaseSettings):
     @property
     def redis(self) -> str:
         return self.redis_url or self.instance().redis_url
+
+    @property
+    def kafka_security(self) -> Security:
+        """It comes from where the address does, so that no other server is sent a password."""
+        return self if self.kafka_servers else self.instance()
+
+    @property
+    def redis_security(self) -> Security:
+        return self if self.redis_url else self.instance()
 
     @property
     def http(self) -> str | None:

@@ -15,9 +15,10 @@ from prometheus_client.parser import text_string_to_metric_families
 
 from segue.contracts.topics import SERVICES
 from segue.errors import Unavailable
+from segue.settings import Settings
 from segue.simulation.population import Size
 from segue.store.store import Store
-from segue.streams.kafka import open_admin
+from segue.streams.kafka import Kafka
 from tests.bench import backlog, servers
 from tests.bench.caller import Caller, recommend
 from tests.bench.figures import Figure, Result
@@ -155,7 +156,7 @@ async def _until_all_brokers_are_up(kafka):
     async with asyncio.timeout(120):
         while True:
             with suppress(Unavailable):
-                async with open_admin(kafka) as admin:
+                async with Kafka(Settings(kafka_servers=kafka)).admin() as admin:
                     if len((await admin.describe_cluster())["brokers"]) == servers.NODES:
                         return
             await asyncio.sleep(0.5)

@@ -7,7 +7,7 @@ import polars as pl
 
 from segue.history.listens import listener_id
 from segue.store.store import Store
-from segue.streams.kafka import open_admin
+from segue.streams.kafka import Kafka
 from tests.bench import backlog, rivals
 from tests.bench.figures import Figure, Result
 from tests.bench.race import Contender, race, warm_up
@@ -85,7 +85,7 @@ async def _contender(stage):
     segue, usage = stage.segue, stage.usage
     topic, group = segue.topic("scrobbles"), f"{segue.settings.namespace}.centroids"
     copies = [name for name in usage.processes if name.startswith("centroids")]
-    async with open_admin(segue.settings.kafka) as admin:
+    async with Kafka(segue.settings).admin() as admin:
 
         async def committed():
             """An offset is committed only once Redis has the centroids on disk."""

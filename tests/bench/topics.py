@@ -6,14 +6,14 @@ from uuid import uuid4
 from aiokafka import AIOKafkaConsumer, TopicPartition
 from aiokafka.admin import NewTopic
 
-from segue.streams.kafka import open_admin
+from segue.streams.kafka import Kafka
 
 
 @asynccontextmanager
 async def scratch_topic(settings):
     """With as many partitions as Segue's own."""
     name = f"bench-{uuid4().hex}"
-    async with open_admin(settings.kafka) as admin:
+    async with Kafka(settings).admin() as admin:
         await admin.create_topics([NewTopic(name, settings.partitions, 1)])
         yield name
         await admin.delete_topics([name])

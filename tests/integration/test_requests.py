@@ -6,7 +6,7 @@ from aiokafka.admin import NewTopic
 
 from segue.client import Client
 from segue.errors import BadRequest, DeadlineExceeded, Unavailable, UnknownSong, UnknownUser
-from segue.streams.kafka import open_admin
+from segue.streams.kafka import Kafka
 from segue.streams.topics import ensure_topics
 from tests.builders import scrobble
 from tests.instance import eventually, get
@@ -25,7 +25,7 @@ async def test_a_plain_kafka_client_gets_what_the_command_prints(segue):
 
 
 async def test_springs_headers_and_a_callers_own_topic_work(segue):
-    async with open_admin(segue.settings.kafka) as admin:
+    async with Kafka(segue.settings).admin() as admin:
         await admin.create_topics([NewTopic(segue.topic("replies.spring"), 8, 1)])
     names, partition = (
         ("kafka_replyTopic", "kafka_correlationId"),

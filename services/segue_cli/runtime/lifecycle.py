@@ -13,6 +13,7 @@ import psutil
 from filelock import FileLock
 
 from segue.contracts.topics import SERVICES
+from segue.security import Security
 from segue.settings import Instance, Settings
 from segue_cli.runtime.ports import LOOPBACK, choose_block, ports_from, require_free
 from segue_cli.runtime.processes import SUPERVISOR, running, wait_until_ready
@@ -110,7 +111,14 @@ def _plan(settings: Settings) -> Instance:
     password = earlier.redis_password if earlier else secrets.token_hex(24)
     ports = ports_from(first)
     named = {"kafka": settings.kafka_servers, "redis": settings.redis_url}
+    # Those of servers that it runs itself would not fit them.
+    security = {
+        field: getattr(settings, field)
+        for field in Security.model_fields
+        if named[field.partition("_")[0]]
+    }
     return Instance(
+        **security,
         port=first,
         redis_password=password,
         servers=[name for name, address in named.items() if not address],

@@ -83,6 +83,18 @@ def present(fields: Sequence[int], values: Sequence[bytes | None]) -> dict[int, 
     return {field: value for field, value in zip(fields, values, strict=True) if value}
 
 
+def _tls(settings: Settings) -> dict[str, str]:
+    security = settings.redis_security
+    files = {
+        "ssl_ca_certs": security.redis_ca_file,
+        "ssl_certfile": security.redis_cert_file,
+        "ssl_keyfile": security.redis_key_file,
+    }
+    if any(files.values()) and not settings.redis.startswith("rediss://"):
+        raise SegueError("Redis has certificates set, so SEGUE_REDIS_URL must begin with rediss://")
+    return {option: str(path) for option, path in files.items() if path}
+
+
 class Database:
     """Every method raises Unavailable while Redis is down, loading or out of memory."""
 
@@ -100,12 +112,13 @@ class Database:
     @asynccontextmanager
     async def open(cls, settings: Settings) -> AsyncIterator[Self]:
         """Of one server, or of the cluster that it is part of. Raises SegueError if it is unfit."""
-        pool = BlockingConnectionPool.from_url(settings.redis, **_CONNECTION)
+        options = _CONNECTION | _tls(settings)
+        pool = BlockingConnectionPool.from_url(settings.redis, **options)
         async with AsyncExitStack() as stack:
             self = cls(redis := await stack.enter_async_context(Redis.from_pool(pool)), settings)
             async with self._outages():
                 if (await redis.info("cluster")).get("cluster_enabled"):
-                    cluster = RedisCluster.from_url(settings.redis, **_CONNECTION)
+                    cluster = RedisCluster.from_url(settings.redis, **options)
                     self._redis = await stack.enter_async_context(cluster)
             await self._check()
             yield self

@@ -14,7 +14,7 @@ from pydantic import ValidationError
 from segue.contracts.fields import Message
 from segue.contracts.scrobbles import Rejection
 from segue.streams import metrics
-from segue.streams.kafka import HEARTBEAT_SECONDS, SESSION_SECONDS
+from segue.streams.kafka import HEARTBEAT_SECONDS, SESSION_SECONDS, Kafka
 from segue.streams.service import Record, Service
 
 M = TypeVar("M", bound=Message)
@@ -106,7 +106,8 @@ async def run_agent(
 def _app(service: Service) -> faust.App:
     return faust.App(
         service.namespace.group(service.name),
-        broker=[f"kafka://{server.strip()}" for server in service.servers.split(",")],
+        broker=[f"kafka://{server.strip()}" for server in service.kafka.servers.split(",")],
+        broker_credentials=_credentials(service.kafka),
         datadir=service.settings.home / "faust",
         web_enabled=False,
         topic_disable_leader=True,
@@ -116,4 +117,16 @@ def _app(service: Service) -> faust.App:
         broker_rebalance_timeout=SESSION_SECONDS,
         broker_heartbeat_interval=HEARTBEAT_SECONDS,
         broker_commit_interval=0.2,
+    )
+
+
+def _credentials(kafka: Kafka) -> Any:
+    security = kafka.security
+    if "SASL" not in security.kafka_protocol:
+        return kafka.tls
+    return faust.SASLCredentials(
+        username=security.kafka_username,
+        password=security.kafka_password,
+        mechanism=security.kafka_sasl_mechanism,
+        ssl_context=kafka.tls,
     )

@@ -12,7 +12,7 @@ from aiokafka.errors import CoordinatorNotAvailableError
 from segue.contracts.topics import INPUTS, Namespace, Topic
 from segue.errors import Unavailable
 from segue.settings import Settings
-from segue.streams.kafka import open_admin, open_consumer
+from segue.streams.kafka import Kafka
 
 STALLED_SECONDS = 120
 _RESTART_SECONDS = 20
@@ -20,8 +20,13 @@ _RESTART_SECONDS = 20
 
 class Offsets:
     def __init__(
-        self, namespace: Namespace, admin: AIOKafkaAdminClient, consumer: AIOKafkaConsumer
+        self,
+        namespace: Namespace,
+        kafka: Kafka,
+        admin: AIOKafkaAdminClient,
+        consumer: AIOKafkaConsumer,
     ) -> None:
+        self.kafka = kafka
         self._namespace = namespace
         self._admin = admin
         self._consumer = consumer
@@ -29,12 +34,11 @@ class Offsets:
     @classmethod
     @asynccontextmanager
     async def open(cls, settings: Settings) -> AsyncIterator[Self]:
-        namespace = Namespace(settings.namespace)
+        namespace, kafka = Namespace(settings.namespace), Kafka(settings)
         # It pauses for that long whenever it first meets a topic.
-        reading = open_consumer(settings.kafka, retry_backoff_ms=10)
-        async with open_admin(settings.kafka) as admin, reading as consumer:
+        async with kafka.admin() as admin, kafka.consumer(retry_backoff_ms=10) as consumer:
             namespace.check_exists(await admin.list_topics())
-            yield cls(namespace, admin, consumer)
+            yield cls(namespace, kafka, admin, consumer)
 
     async def ends(self, *topics: Topic) -> dict[TopicPartition, int]:
         described = await self._admin.describe_topics(list(map(self._namespace.topic, topics)))

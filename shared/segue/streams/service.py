@@ -24,7 +24,7 @@ from segue.store.store import Store
 from segue.streams import metrics
 from segue.streams.bundles import Record as Record
 from segue.streams.health import Health
-from segue.streams.kafka import kafka_outages, open_consumer, open_producer
+from segue.streams.kafka import Kafka
 from segue.streams.logs import start_logging
 from segue.streams.topics import ensure_topics
 
@@ -36,7 +36,7 @@ _PATIENT = ("transitions", "refiner", "index", "trainer")
 class Service:
     name: str
     settings: Settings
-    servers: str
+    kafka: Kafka
     namespace: Namespace
     store: Store
     producer: AIOKafkaProducer
@@ -46,13 +46,13 @@ class Service:
     async def consumer(self, **options: Any) -> AsyncIterator[AIOKafkaConsumer]:
         async with AsyncExitStack() as stack:
             yield await self.health.through_outages(
-                lambda: stack.enter_async_context(open_consumer(self.servers, **options))
+                lambda: stack.enter_async_context(self.kafka.consumer(**options))
             )
 
     async def publish(self, topic: Topic, messages: Iterable[Message]) -> None:
         """Returns once Kafka has acknowledged them all. Raises Unavailable."""
         name = self.namespace.topic(topic)
-        with kafka_outages(self.servers):
+        with self.kafka.outages():
             sent = [await self.producer.send(name, to_json(message)) for message in messages]
             await asyncio.gather(*sent)
 
@@ -75,7 +75,7 @@ class Service:
 
     async def ping_kafka(self) -> None:
         if not await asyncio.shield(self.producer.client.force_metadata_update()):
-            raise Unavailable(f"Kafka at {self.servers} is unavailable.")
+            raise Unavailable(f"Kafka at {self.kafka.servers} is unavailable.")
 
 
 def run(name: str, main: Callable[[Service], Awaitable[None]], settings: Settings) -> None:
@@ -98,14 +98,14 @@ async def _run(name: str, main: Callable[[Service], Awaitable[None]], settings: 
     assert task is not None
     asyncio.get_running_loop().add_signal_handler(signal.SIGTERM, task.cancel)
 
-    servers, health = settings.kafka, Health()
+    kafka, health = Kafka(settings), Health()
     async with AsyncExitStack() as stack:
         enter, patiently = stack.enter_async_context, health.through_outages
         await enter(health.serve(settings.metrics_host, settings.metrics_port))
         store = await patiently(lambda: enter(Store.open(settings)))
         await patiently(lambda: ensure_topics(settings))
-        producer = await patiently(lambda: enter(open_producer(servers)))
+        producer = await patiently(lambda: enter(kafka.producer()))
         namespace = Namespace(settings.namespace)
-        service = Service(name, settings, servers, namespace, store, producer, health)
+        service = Service(name, settings, kafka, namespace, store, producer, health)
         health.probes += [store.database.ping, service.ping_kafka]
         await main(service)

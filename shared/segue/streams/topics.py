@@ -9,7 +9,7 @@ from aiokafka.errors import TopicAlreadyExistsError, UnknownTopicOrPartitionErro
 from segue.contracts.topics import Namespace, Topic
 from segue.errors import SegueError, Unavailable
 from segue.settings import Settings
-from segue.streams.kafka import open_admin
+from segue.streams.kafka import Kafka
 
 _HOUR, _DAY = 3_600_000, 86_400_000
 _SOURCES = (Topic.SCROBBLES, Topic.IMPORTS, Topic.EDITS)
@@ -21,7 +21,7 @@ _TIMESTAMPS = "message.timestamp.type"
 async def ensure_topics(settings: Settings) -> None:
     """Safe to run from several services at once. A topic that exists is left as it is."""
     namespace = Namespace(settings.namespace)
-    async with open_admin(settings.kafka) as admin:
+    async with Kafka(settings).admin() as admin:
         existing = await admin.list_topics()
         if missing := [topic for topic in Topic if namespace.topic(topic) not in existing]:
             replicas = min(3, len((await admin.describe_cluster())["brokers"]))
