@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from segue.formats.archives import files_in, is_archive
+from segue.formats.faults import naming, shown
 from segue.formats.listens import Options, read_listens
-from segue.formats.members import naming, shown
 from segue.formats.playlists.files import holds_playlists
 from segue.settings import Settings
 from segue_cli.delivery import Delivery

@@ -10,9 +10,8 @@ from pydantic import TypeAdapter, ValidationError
 from segue.catalogue.spellings import name_hash
 from segue.contracts.fields import Name, explain
 from segue.errors import SegueError
-from segue.formats.columns import Entry, left_out
+from segue.formats.chunks import Entry, left_out, tabulate
 from segue.formats.histories import LISTENS
-from segue.formats.json_rows import tabulate
 from segue.formats.loose import at, number
 from segue.formats.parts import Part
 from segue.formats.times import TimeReader
@@ -81,7 +80,7 @@ async def _refuse_if_erased(erased: int, mark: Bookmark, bookmarks: Bookmarks, u
 def _part(haul: Haul, source: Path, user: str, deleted: set[tuple[int, int]]) -> Part:
     part = Part(source, 0, notes=haul.notes)
     entries = ((row, _unless_deleted(each, deleted), 0) for row, each in enumerate(haul.entries, 1))
-    for chunk in tabulate(entries, LISTENS, float):
+    for chunk in tabulate(entries, LISTENS.names, float):
         part.rejected.extend(chunk.rejected)
         part.add(chunk.rows.with_columns(user=pl.lit(user)), TimeReader("UTC", None))
     return part

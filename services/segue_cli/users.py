@@ -4,7 +4,7 @@ import sys
 from pathlib import Path
 from tempfile import NamedTemporaryFile
 
-from segue.catalogue.resolution import fold
+from segue.catalogue.names import fold
 from segue.client import Client
 from segue.contracts.edits import DeleteListen
 from segue.contracts.requests import DEFAULT_DEADLINE

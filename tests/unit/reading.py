@@ -56,7 +56,7 @@ def lines(*values):
 def zipped(files, method=zipfile.ZIP_DEFLATED):
     with zipfile.ZipFile(data := io.BytesIO(), "w", method) as archive:
         for name, content in files.items():
-            archive.writestr(name, encoded(content))
+            archive.writestr(zipfile.ZipInfo(name), encoded(content), method)
     return data.getvalue()
 
 

@@ -3,7 +3,7 @@ import pytest
 
 from segue.catalogue.imported import Holding, Tagging
 from segue.errors import SegueError
-from segue.formats import catalogue
+from segue.formats import tables
 from segue.formats.catalogue import read_library, read_tags
 
 
@@ -50,7 +50,7 @@ def test_a_bad_row_costs_only_itself(file):
     ],
 )
 def test_a_library_in_doubt_is_refused(file, monkeypatch, content, says):
-    monkeypatch.setattr(catalogue, "MAX_ROWS", 2)
+    monkeypatch.setattr(tables, "MAX_ROWS", 2)
     with pytest.raises(SegueError, match=says):
         read_library(file(content))
 

@@ -6,7 +6,8 @@ from collections import defaultdict
 import polars as pl
 import pytest
 
-from segue.catalogue.resolution import artist_key, fold, track_key
+from segue.catalogue.names import fold
+from segue.catalogue.resolution import artist_key, track_key
 
 
 def each(change):

@@ -3,9 +3,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from segue.catalogue.meanings import Meanings
-from segue.catalogue.resolution import artist_key, track_key
+from segue.catalogue.resolution import artist_key, song_key, track_key
 from segue.catalogue.spellings import Spelling
-from segue.catalogue.versions import song_key
 
 
 @pytest.mark.parametrize(

@@ -1,7 +1,7 @@
 import pytest
 
 from segue.catalogue.imported import tag_key
-from segue.catalogue.versions import song_key
+from segue.catalogue.resolution import song_key
 
 
 @pytest.mark.parametrize(

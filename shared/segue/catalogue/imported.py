@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from segue.catalogue.resolution import fold
+from segue.catalogue.names import fold
 
 
 class Tagging(NamedTuple):

@@ -6,7 +6,6 @@ from functools import lru_cache
 from xxhash import xxh3_64_intdigest
 
 from segue.catalogue.credits import without_guests
-from segue.catalogue.names import fold as fold
 from segue.catalogue.names import plain
 from segue.catalogue.titles import parse_title
 
@@ -26,6 +25,11 @@ def artist_key(artist: str) -> int:
 def track_key(artist: str, track: str) -> int:
     """The same for all masterings, cuts and credits of one performance."""
     return keys_of(artist, track)[0]
+
+
+def song_key(artist: str, track: str) -> int:
+    """The same for a song's live takes, mixes and demos too."""
+    return keys_of(artist, track)[2]
 
 
 def keys_of(artist: str, track: str) -> tuple[int, int, int]:

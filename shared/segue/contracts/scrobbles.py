@@ -1,12 +1,22 @@
 """A scrobble, and the rules for one record of the scrobbles topic."""
 
-from collections.abc import Iterator, Sequence
-from typing import Annotated, NamedTuple, Self
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
+from typing import Annotated, Any, NamedTuple, Self
 
 from pydantic import Field, TypeAdapter, ValidationError
 from pydantic_core import from_json, to_json
 
-from segue.contracts.fields import Message, Name, OrNone, UnixTime, explain, reason_for
+from segue.contracts.fields import (
+    EARLIEST_TIME,
+    LATEST_TIME,
+    Message,
+    Name,
+    OrNone,
+    UnixTime,
+    explain,
+    reason_for,
+)
 
 MAX_SCROBBLES_A_RECORD = 1000
 MAX_BYTES_A_SCROBBLE = 10_240
@@ -55,24 +65,31 @@ def parse_scrobbles(value: bytes, now: int) -> tuple[list[Scrobble], list[Reject
         scrobbles = _parse_many(value) if value[:1] == b"[" else [_parse_one(value)]
     except ValidationError:
         return _sort_out(value, now)
-    if len(value) > MAX_BYTES_A_SCROBBLE * len(scrobbles):
-        return _sort_out(value, now)
-    for scrobble in scrobbles:
-        if scrobble.listened_at > now + CLOCK_TOLERANCE:
-            return _sort_out(value, now)
-    return scrobbles, []
+    in_time = is_in_time(max(each.listened_at for each in scrobbles), now)
+    if in_time and len(value) <= MAX_BYTES_A_SCROBBLE * len(scrobbles):
+        return scrobbles, []
+    return _sort_out(value, now)
+
+
+def is_in_time(time: Any, now: Any) -> Any:
+    """Whether a listen may have begun then. Takes seconds, as numbers or as arrays."""
+    return (time >= EARLIEST_TIME) & (time <= LATEST_TIME) & (time <= now + CLOCK_TOLERANCE)
 
 
 def to_records(scrobbles: Sequence[Scrobble]) -> Iterator[bytes]:
     """As few records as the limits allow."""
-    for first in range(0, len(scrobbles), MAX_SCROBBLES_A_RECORD):
-        some = scrobbles[first : first + MAX_SCROBBLES_A_RECORD]
-        value = to_json(list(some), exclude_none=True)
-        if len(value) <= MAX_RECORD_BYTES:
-            yield value
+    encode = partial(to_json, exclude_none=True)
+    return (value for _, value in in_records(list(scrobbles), MAX_SCROBBLES_A_RECORD, encode))
+
+
+def in_records(rows: Any, most: int, encode: Callable[[Any], bytes]) -> Iterator[tuple[Any, bytes]]:
+    """Slices of a list or table, each with its record. Any one row must fit a record."""
+    for first in range(0, len(rows), most):
+        some = rows[first : first + most]
+        if len(value := encode(some)) <= MAX_RECORD_BYTES:
+            yield some, value
         else:
-            yield from to_records(some[: len(some) // 2])
-            yield from to_records(some[len(some) // 2 :])
+            yield from in_records(some, (len(some) + 1) // 2, encode)
 
 
 def _check_scrobble(value: bytes, now: int) -> Scrobble | Rejection:
@@ -84,7 +101,7 @@ def _check_scrobble(value: bytes, now: int) -> Scrobble | Rejection:
         scrobble: Scrobble = _parse_one(value)
     except ValidationError as error:
         return Rejection.of(error, value)
-    if scrobble.listened_at > now + CLOCK_TOLERANCE:
+    if not is_in_time(scrobble.listened_at, now):
         return Rejection("future", "listened_at: lies in the future", value)
     return scrobble
 

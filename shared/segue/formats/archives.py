@@ -9,7 +9,8 @@ from typing import Any
 
 from segue.errors import SegueError
 from segue.formats.containers import contents_of, undamaged
-from segue.formats.members import START_BYTES, Member, naming
+from segue.formats.faults import naming
+from segue.formats.members import START_BYTES, Member
 
 MAX_LAYERS = 4  # a .tar.gz is two
 MAX_FILES = 100_000

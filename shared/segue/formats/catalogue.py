@@ -6,17 +6,14 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Generic, TypeVar
 
-import polars as pl
-
 from segue.catalogue.imported import Holding, Tagging, tag_key
 from segue.contracts.fields import MAX_NAME_LENGTH
 from segue.contracts.scrobbles import Rejection
 from segue.errors import SegueError
 from segue.formats.columns import ALBUM, ARTIST, TRACK, Columns
-from segue.formats.tables import naming, read_table
+from segue.formats.faults import naming
+from segue.formats.tables import as_texts, check_size, read_table
 
-# Every recommender holds all of both in memory.
-MAX_ROWS = 2_000_000
 _MAX_PATH_LENGTH = 4096
 _WHOLE = re.compile(r"\d+\.0")
 _ROUNDED = re.compile(r"\d[.,]\d+E\+\d+")
@@ -86,8 +83,7 @@ def _rows(
         with naming(path):
             for chunk in read_table(path, columns):
                 contents.rejected += [(path, each) for each in chunk.rejected]
-                if contents.accepted + len(contents.rejected) + len(chunk.rows) > MAX_ROWS:
-                    raise SegueError(f"more than {MAX_ROWS:,} rows, which is the limit.")
+                check_size(contents.accepted + len(contents.rejected) + len(chunk.rows))
                 for number, *cells in as_texts(chunk.rows, columns).iter_rows():
                     if fault := _fault(
                         number, dict(zip(columns.names, cells, strict=True)), columns
@@ -96,17 +92,6 @@ def _rows(
                     else:
                         contents.accepted += 1
                         yield path, number, cells
-
-
-def as_texts(rows: pl.DataFrame, columns: Columns) -> pl.DataFrame:
-    """Every field, trimmed; null where it is blank or absent."""
-    texts = (
-        pl.col(name).cast(pl.String).str.strip_chars().replace("", None)
-        if name in rows.columns
-        else pl.lit(None).alias(name)
-        for name in columns.names
-    )
-    return rows.select("row", *texts)
 
 
 def _fault(number: int, cells: dict[str, str | None], columns: Columns) -> Rejection | None:

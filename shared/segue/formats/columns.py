@@ -2,35 +2,17 @@
 
 import re
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
-from typing import Any, TypeAlias
+from dataclasses import dataclass
+from typing import Any
 
-import polars as pl
-
-from segue.contracts.scrobbles import Rejection
 from segue.errors import SegueError
-from segue.formats.members import Unrecognised
-
-ROWS_A_CHUNK = 100_000
-CHARACTERS_A_CHUNK = 16_000_000
+from segue.formats.chunks import Entry
+from segue.formats.faults import Unrecognised
 
 # Without case or punctuation, the likeliest first: beside a title, "track" is a number.
 ARTIST = ("artist", "artistname")
 TRACK = ("trackname", "tracktitle", "recordingname", "title", "song", "track")
 ALBUM = ("album", "albumname", "releasename")
-
-# One row's cells by field, or why it is left out.
-Entry: TypeAlias = dict[str, Any] | Rejection
-
-
-@dataclass(frozen=True)
-class Chunk:
-    """Some rows of a file, in columns named as their fields, and the row's number."""
-
-    rows: pl.DataFrame
-    progress: float  # the share of the file that has been read
-    rejected: list[Rejection] = field(default_factory=list)
-    notes: list[str] = field(default_factory=list)
 
 
 @dataclass(frozen=True, eq=False)
@@ -63,7 +45,3 @@ class Columns:
     def missing(self, found: Collection[str]) -> SegueError:
         missing = " or ".join(name for name in self.required if name not in found)
         return Unrecognised(f"found no column named {missing}. {self.advice}")
-
-
-def left_out(reason: str, detail: str, *shown: object) -> Rejection:
-    return Rejection(reason, detail, " - ".join(map(str, shown))[:200].encode(errors="replace"))

@@ -10,7 +10,8 @@ import polars as pl
 
 from segue.contracts.scrobbles import Rejection
 from segue.errors import SegueError
-from segue.formats.columns import CHARACTERS_A_CHUNK, ROWS_A_CHUNK, Chunk, Columns
+from segue.formats.chunks import CHARACTERS_A_CHUNK, ROWS_A_CHUNK, Chunk
+from segue.formats.columns import Columns
 from segue.formats.members import MAX_ENTRY, Member, lines_of
 
 # A title or notes may stand above the header.

@@ -5,10 +5,10 @@ from typing import Any
 
 from segue.catalogue.credits import credit
 from segue.formats import lastfm, spotify
-from segue.formats.columns import Entry
+from segue.formats.chunks import Entry
+from segue.formats.faults import Unrecognised
 from segue.formats.listenbrainz import scrobble_fields
 from segue.formats.loose import at
-from segue.formats.members import Unrecognised
 
 # Maloja's export; a submission to ListenBrainz, a page of its API, and that page's payload.
 _LISTS = (("scrobbles",), ("payload",), ("payload", "listens"), ("listens",))

@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from segue.formats import lastfm, rockbox
-from segue.formats.columns import ALBUM, ARTIST, TRACK, Chunk, Columns
+from segue.formats.chunks import Chunk, tabulate
+from segue.formats.columns import ALBUM, ARTIST, TRACK, Columns
 from segue.formats.exports import listens_in
-from segue.formats.json_rows import tabulate
 from segue.formats.members import Member
 from segue.formats.tables import table_in
 
@@ -64,11 +64,11 @@ def history_in(member: Member, timezone: str) -> Iterator[Chunk]:
     """Raises Unrecognised for a file that is none."""
     if lastfm.is_xml_page(member.opening):
         entries = ((number, it, 0) for number, it in enumerate(lastfm.xml_entries(member), 1))
-        yield from tabulate(entries, LISTENS, member.progress)
+        yield from tabulate(entries, LISTENS.names, member.progress)
     elif rockbox.is_log(member.opening):
         unsure = timezone == "UTC" and rockbox.is_local(member.opening)
         notes = ["its clock names no zone, and was read as UTC. See --timezone."] if unsure else []
-        for chunk in tabulate(rockbox.log_entries(member), LISTENS, member.progress):
+        for chunk in tabulate(rockbox.log_entries(member), LISTENS.names, member.progress):
             yield replace(chunk, notes=notes)
             notes = []
     else:

@@ -7,9 +7,10 @@ from xml.etree.ElementTree import Element, ParseError, fromstring
 
 from segue.catalogue.credits import mbid
 from segue.errors import SegueError
-from segue.formats.columns import Entry, left_out
+from segue.formats.chunks import Entry, left_out
+from segue.formats.faults import Unrecognised
 from segue.formats.loose import at
-from segue.formats.members import MAX_ENTRY, Member, Unrecognised, too_long
+from segue.formats.members import MAX_ENTRY, Member, too_long
 
 _XML = re.compile(r"\s*(?:<\?xml[^>]*>\s*)?<(?:!DOCTYPE +)?(?:lfm|recenttracks)\b")
 

@@ -11,11 +11,11 @@ from pydantic_core import from_json
 
 from segue.errors import SegueError
 from segue.formats.archives import files_in, members
-from segue.formats.histories import LISTENS as LISTENS
-from segue.formats.histories import history_in
+from segue.formats.faults import Unrecognised, naming, shown
+from segue.formats.histories import LISTENS, history_in
 from segue.formats.loose import at
-from segue.formats.members import Member, Unrecognised, naming, shown
-from segue.formats.parts import Part as Part
+from segue.formats.members import Member
+from segue.formats.parts import Part
 from segue.formats.times import TimeReader
 
 _WORKBOOK = re.compile(r"/(xl/workbook\.xml|META-INF/manifest\.xml)$")

@@ -1,6 +1,5 @@
 """One file to be read, whether it lies on disk or in an archive."""
 
-import csv
 import io
 import shutil
 from collections.abc import Callable, Iterator
@@ -11,21 +10,13 @@ from pathlib import Path
 from tempfile import NamedTemporaryFile
 from typing import Any, Self, TextIO
 
-import polars as pl
-
 from segue.errors import SegueError
+from segue.formats.faults import Unrecognised
 
 # A format is recognised by this much of a file.
 START_BYTES = 65_536
 # Characters of a line, or of one entry of a JSON array. A page of 1,000 tracks has half of that.
 MAX_ENTRY = 4_000_000
-NOT_TEXT = "not Parquet or UTF-8 text. Save it as UTF-8."
-
-
-class Unrecognised(SegueError):
-    """The file is of another kind, and not a faulty one of this kind."""
-
-    code = "unrecognised"
 
 
 @dataclass(frozen=True)
@@ -80,22 +71,3 @@ def lines_of(file: TextIO) -> Iterator[str]:
 
 def too_long(what: str) -> SegueError:
     return SegueError(f"{what} has more than {MAX_ENTRY:,} characters, which is the limit.")
-
-
-@contextmanager
-def naming(path: Path) -> Iterator[None]:
-    """Turns what goes wrong in reading into a SegueError that names the file."""
-    try:
-        yield
-    except UnicodeDecodeError:
-        raise SegueError(f"{shown(path)}: {NOT_TEXT}") from None
-    except OSError as error:
-        raise SegueError(f"{shown(path)}: {error.strerror or error}") from None
-    except (SegueError, csv.Error, pl.exceptions.PolarsError) as error:
-        kind = Unrecognised if isinstance(error, Unrecognised) else SegueError
-        raise kind(f"{shown(path)}: {str(error).splitlines()[0]}") from None
-
-
-def shown(path: Path) -> str:
-    """An archive can give its files any name, commands to a terminal included."""
-    return "".join(each if each.isprintable() else "?" for each in str(path)[-500:])

@@ -4,7 +4,8 @@ from collections.abc import Iterator
 
 import polars as pl
 
-from segue.formats.columns import ROWS_A_CHUNK, Chunk, Columns
+from segue.formats.chunks import ROWS_A_CHUNK, Chunk
+from segue.formats.columns import Columns
 from segue.formats.members import Member
 
 MAGIC = b"PAR1"

@@ -2,7 +2,6 @@
 
 import time
 from collections import Counter
-from collections.abc import Iterator
 from dataclasses import dataclass, field
 from io import BytesIO
 from pathlib import Path
@@ -13,14 +12,14 @@ from pydantic import TypeAdapter
 
 from segue.contracts.fields import MAX_NAME_LENGTH, NAME, Name, OrNone
 from segue.contracts.scrobbles import (
-    MAX_RECORD_BYTES,
     MAX_SCROBBLES_A_RECORD,
     Rejection,
+    in_records,
+    is_in_time,
     parse_scrobbles,
 )
-from segue.formats.columns import left_out
+from segue.formats.chunks import left_out
 from segue.formats.times import TimeReader
-from segue.history.intake import is_in_time
 
 _REQUIRED = ("user", "artist", "track")
 _NAMES = TypeAdapter(list[Annotated[Name | None, OrNone]])
@@ -49,7 +48,7 @@ class Part:
         named = _are_named(groups)
         refused = [rows.filter(~in_time), groups.filter(~named).explode("listened_at")]
         for some in pl.concat(refused, how="diagonal").iter_slices(MAX_SCROBBLES_A_RECORD):
-            _, rejections = parse_scrobbles(some.write_json().encode(), now)
+            _, rejections = parse_scrobbles(_as_json(some), now)
             self.rejected.extend(each._replace(value=each.value[:200]) for each in rejections)
 
         groups = groups.filter(named).sort("user", maintain_order=True)
@@ -57,8 +56,8 @@ class Part:
             groups.group_by("user").agg(pl.col("listened_at").list.len().sum()).rows()
         ):
             self.accepted[NAME.validate_python(user)] += count
-        for some in groups.iter_slices(_GROUPS_A_RECORD):
-            self.records.extend(_records(some))
+        for some, value in in_records(groups, _GROUPS_A_RECORD, _as_json):
+            self.records.append((some["user"][0], value))
 
     def _with_seconds(self, rows: pl.DataFrame, times: TimeReader) -> pl.DataFrame:
         given = rows["listened_at"]
@@ -92,13 +91,9 @@ def _are_named(rows: pl.DataFrame) -> pl.Series:
     return named
 
 
-def _records(groups: pl.DataFrame) -> Iterator[tuple[str, bytes]]:
-    groups.write_json(text := BytesIO())
-    if text.tell() <= MAX_RECORD_BYTES:
-        yield groups["user"][0], text.getvalue()
-    else:
-        yield from _records(groups[: len(groups) // 2])
-        yield from _records(groups[len(groups) // 2 :])
+def _as_json(rows: pl.DataFrame) -> bytes:
+    rows.write_json(text := BytesIO())
+    return text.getvalue()
 
 
 def _clipped(rows: pl.DataFrame) -> pl.DataFrame:
@@ -109,7 +104,10 @@ def _clipped(rows: pl.DataFrame) -> pl.DataFrame:
     kept = []
     for column in rows:
         if column.dtype == pl.String and (column.str.len_bytes() > MAX_NAME_LENGTH).any():
-            kept.append(column.str.strip_chars().str.head(MAX_NAME_LENGTH + 1))
+            text = column.str.strip_chars()
+            # A cut that ended in a space would be trimmed, and pass for a whole name.
+            cut = text.str.head(MAX_NAME_LENGTH) + "\N{HORIZONTAL ELLIPSIS}"
+            kept.append(cut.zip_with(text.str.len_chars() > MAX_NAME_LENGTH, text))
         elif column.name in (*_REQUIRED, "listened_at") or column.null_count() < len(column):
             kept.append(column)
     return pl.DataFrame(kept)

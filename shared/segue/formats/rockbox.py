@@ -5,8 +5,7 @@ from collections.abc import Iterator
 from datetime import datetime, timedelta
 
 from segue.catalogue.credits import mbid
-from segue.formats.columns import Entry, left_out
-from segue.formats.json_rows import Numbered
+from segue.formats.chunks import Entry, Numbered, left_out
 from segue.formats.members import Member, lines_of
 
 _EPOCH = datetime.fromisoformat("1970-01-01")

@@ -6,7 +6,7 @@ Only the listen is taken from a row, which also holds an IP address, a country a
 from datetime import UTC, datetime
 from typing import Any
 
-from segue.formats.columns import Entry, left_out
+from segue.formats.chunks import Entry, left_out
 from segue.formats.loose import number
 
 _MIN_SECONDS = 30

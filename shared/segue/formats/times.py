@@ -103,4 +103,4 @@ class TimeReader:
 
 
 def _first(text: pl.Series, rows: pl.Series, where: pl.Series) -> str:
-    return f'"{text.filter(where)[0]}" (row {rows.filter(where)[0]})'
+    return f'"{text.filter(where)[0][:50]}" (row {rows.filter(where)[0]})'

@@ -6,7 +6,7 @@ from segue.arrays import Ints
 
 DAY = 86_400
 WEEK = 7 * DAY
-_MONDAY_BEFORE_EPOCH = -3 * 86_400
+_MONDAY_BEFORE_EPOCH = -3 * DAY
 
 
 def week_of(time: Ints) -> Ints:

@@ -17,13 +17,13 @@ from pydantic import TypeAdapter
 
 from segue.arrays import Bools, Ints, runs
 from segue.catalogue.spellings import Spelling, spelling_id
-from segue.contracts.fields import EARLIEST_TIME, LATEST_TIME, NAME
+from segue.contracts.fields import NAME
 from segue.contracts.scrobbles import (
-    CLOCK_TOLERANCE,
     MAX_BYTES_A_SCROBBLE,
     MAX_SCROBBLES_A_RECORD,
     Rejection,
     Scrobble,
+    is_in_time,
     parse_scrobbles,
 )
 from segue.history.listens import Listens, listener_id
@@ -156,8 +156,3 @@ class Intake:
 def _is_sound(listens: Listens) -> Bools:
     in_time = is_in_time(listens.time, listens.appended // 1000)
     return np.asarray(in_time & (listens.listener != REFUSED) & (listens.spelling != REFUSED))
-
-
-def is_in_time(time: Ints, now: Ints | int) -> Bools:
-    """Whether the contract takes these seconds."""
-    return (time >= EARLIEST_TIME) & (time <= np.minimum(now + CLOCK_TOLERANCE, LATEST_TIME))

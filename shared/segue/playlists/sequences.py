@@ -6,7 +6,7 @@ from typing import Self
 import numpy as np
 
 from segue.arrays import Bools, Floats, Ints, Table, starts_run
-from segue.catalogue.resolution import fold
+from segue.catalogue.names import fold
 from segue.taste.map import MusicMap
 
 MIN_SONGS = 4

@@ -4,9 +4,8 @@ from collections.abc import Mapping
 from datetime import UTC, datetime
 from typing import Literal
 
-from segue.catalogue.resolution import artist_key
+from segue.catalogue.resolution import artist_key, song_key
 from segue.catalogue.spellings import Spelling
-from segue.catalogue.versions import song_key
 from segue.contracts.replies import Preference
 from segue.history.feedback import FOR_GOOD, Feedback, Kind
 from segue.ranking.repertoire import Repertoire

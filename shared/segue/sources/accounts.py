@@ -5,7 +5,7 @@ from typing import NamedTuple, Protocol
 from urllib.parse import quote
 
 from segue.errors import SegueError
-from segue.formats.columns import Entry
+from segue.formats.chunks import Entry
 from segue.formats.lastfm import page_entries
 from segue.formats.listenbrainz import scrobble_fields
 from segue.formats.loose import at, number

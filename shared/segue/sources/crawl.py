@@ -5,7 +5,7 @@ from collections.abc import AsyncIterator
 from typing import NamedTuple
 
 from segue.errors import SegueError
-from segue.formats.columns import Entry
+from segue.formats.chunks import Entry
 from segue.formats.loose import at, number
 from segue.sources.accounts import Account
 from segue.sources.bookmark import Bookmark

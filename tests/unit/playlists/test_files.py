@@ -51,11 +51,17 @@ def test_names_stay_text_in_m3u(tmp_path):
     assert files == ["a%0A%2Fetc%2Fx - b", "http%3A%2F%2Fhost%2F - c", "./#f.mp3"]
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig"])
 @pytest.mark.parametrize("newline", ["\n", "\r\n", "\r"])
 def test_m3u_as_players_save_it(saved, encoding, newline):
     lines = ["#EXTM3U", '#EXTINF:305 logo="a,b",Björk - Jóga, Again', "# note", "", "1.mp3"]
     assert songs(saved(newline.join(lines), encoding)) == {"Evening": [("Björk", "Jóga, Again")]}
+
+
+@pytest.mark.parametrize("encoding", ["utf-16", "cp1252"])
+def test_m3u_in_another_encoding_is_refused_with_advice(saved, encoding):
+    with pytest.raises(SegueError, match=r"Evening\.txt: .*Save it as UTF-8"):
+        read_playlists(saved("#EXTM3U\n#EXTINF:305,Björk - Jóga\n1.mp3", encoding))
 
 
 def test_a_bare_path_is_named_by_the_library_or_by_itself(saved):

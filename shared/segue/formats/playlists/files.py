@@ -13,8 +13,9 @@ from segue.contracts.fields import MAX_NAME_LENGTH, explain, reason_for
 from segue.contracts.playlists import MAX_ENTRIES, Entry, PlaylistItem, SavePlaylist
 from segue.contracts.scrobbles import Rejection
 from segue.errors import SegueError
+from segue.formats.faults import naming
 from segue.formats.playlists.lines import Line, Shelves, named
-from segue.formats.playlists.m3u import decode, is_m3u, read_m3u, write_m3u
+from segue.formats.playlists.m3u import is_m3u, read_m3u, write_m3u
 from segue.formats.playlists.table import is_playlist_table, read_playlist_table
 from segue.formats.playlists.xspf import (
     is_jspf,
@@ -24,7 +25,6 @@ from segue.formats.playlists.xspf import (
     write_jspf,
     write_xspf,
 )
-from segue.formats.tables import naming
 
 # Of a file that holds one playlist, and is read whole.
 MAX_BYTES = 20_000_000
@@ -94,7 +94,7 @@ def check_writable(path: Path) -> None:
 
 def _reader(path: Path) -> Callable[[bytes], Iterator[Line]] | None:
     with path.open("rb") as file:
-        start = decode(file.read(_START))
+        start = file.read(_START).decode("utf-8-sig", "replace")  # it may end within a letter
     if is_xspf(start):
         return read_xspf
     if is_jspf(start):

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from urllib.parse import unquote
 
 from segue.catalogue.imported import Holding
-from segue.catalogue.resolution import fold
+from segue.catalogue.names import fold
 from segue.contracts.music import readings
 
 # "01 ", "1. " or "1-02 - ", but not the beginning of "50 Cent" or "311".

@@ -1,6 +1,5 @@
 """M3U and M3U8, plain or extended."""
 
-import codecs
 import re
 from collections.abc import Iterator, Sequence
 from urllib.parse import quote
@@ -16,17 +15,6 @@ _AUDIO = re.compile(
 _INFO = re.compile(r'(?:"[^"]*"|[^,"])*,(.*)')
 
 
-def decode(data: bytes) -> str:
-    """M3U8 is UTF-8. Plain M3U is older, and Windows players write it in their own encodings."""
-    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        return data.decode("utf-16", "replace")
-    data = data.removeprefix(codecs.BOM_UTF8)
-    try:
-        return data.decode()
-    except UnicodeDecodeError:
-        return data.decode("cp1252", "replace")
-
-
 def is_m3u(start: str) -> bool:
     """Without any directive, it is a list of audio files."""
     lines = [line.strip() for line in start.splitlines() if line.strip()]
@@ -38,7 +26,8 @@ def is_m3u(start: str) -> bool:
 
 def read_m3u(data: bytes) -> Iterator[Line]:
     title, told = None, dict[str, str]()
-    for number, line in enumerate(map(str.strip, re.split(r"\r\n?|\n", decode(data))), 1):
+    lines = re.split(r"\r\n?|\n", data.decode("utf-8-sig"))
+    for number, line in enumerate(map(str.strip, lines), 1):
         if line.startswith("#"):
             directive, _, value = line.partition(":")
             told[directive.upper()] = value.strip()
@@ -56,7 +45,7 @@ def write_m3u(title: str, items: Sequence[PlaylistItem]) -> str:
     for item in items:
         label = f"{item.artist} - {item.track}"
         lines.append(f"#EXTINF:-1,{label}")
-        if len(readings(label)) > 1:
+        if readings(label) != [(item.artist, item.track)]:
             lines.append(f"#EXTART:{item.artist}")
         if item.album:
             lines.append(f"#EXTALB:{item.album}")
@@ -68,7 +57,7 @@ def write_m3u(title: str, items: Sequence[PlaylistItem]) -> str:
 
 def _names(label: str, artist: str | None) -> tuple[str | None, str]:
     """Titles have dashes more often than artists do, so the first dash parts them."""
-    songs = readings(label)
     if artist:
-        return artist, next((title for name, title in songs if name == artist), label)
-    return songs[0] if songs else (None, label)
+        songs = readings(label.removeprefix(artist))
+        return artist, next((title for before, title in songs if not before), label)
+    return next(iter(readings(label)), (None, label))

@@ -8,11 +8,10 @@ import polars as pl
 
 from segue.contracts.scrobbles import Rejection
 from segue.errors import SegueError
-from segue.formats.catalogue import MAX_ROWS, as_texts
 from segue.formats.columns import ALBUM, ARTIST, TRACK, Columns
-from segue.formats.listens import LISTENS
+from segue.formats.histories import LISTENS
 from segue.formats.playlists.lines import Line
-from segue.formats.tables import read_table
+from segue.formats.tables import as_texts, check_size, read_table
 
 _COLUMNS = Columns(
     {
@@ -45,8 +44,7 @@ def read_playlist_table(path: Path, rejected: list[Rejection]) -> Iterator[Line]
     for chunk in read_table(path, _COLUMNS):
         rejected += chunk.rejected
         parts.append(as_texts(chunk.rows, _COLUMNS))
-        if sum(map(len, parts)) > MAX_ROWS:
-            raise SegueError(f"more than {MAX_ROWS:,} rows, which is the limit.")
+        check_size(sum(map(len, parts)))
     if not parts:
         return
     rows = pl.concat(parts).with_columns(place=pl.col("position").cast(pl.Float64, strict=False))
@@ -63,7 +61,7 @@ def _check(rows: pl.DataFrame) -> None:
     rows = rows.filter(pl.col("artist").is_not_null() & pl.col("track").is_not_null())
     whole = pl.col("position").str.contains(r"^\d+(\.0{1,2})?$").fill_null(False)
     if rows["position"].is_not_null().any() and len(bad := rows.filter(~whole)):
-        number, position = bad["row"][0], bad["position"][0] or ""
+        number, position = bad["row"][0], (bad["position"][0] or "")[:50]
         raise SegueError(f'the position "{position}" (row {number}) is no plain whole number.')
     if 0 < rows["playlist"].null_count() < len(rows):
         number = rows.filter(pl.col("playlist").is_null())["row"][0]
