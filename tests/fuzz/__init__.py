@@ -1,0 +1,1 @@
+"""Properties that hold for any bytes. `make fuzz` searches for faults, and pytest samples."""
