@@ -13,6 +13,7 @@ from pydantic import (
     StringConstraints,
     TypeAdapter,
     ValidationError,
+    WithJsonSchema,
 )
 from pydantic_core import PydanticCustomError, core_schema
 
@@ -59,6 +60,14 @@ UnixTime = Annotated[
     Annotated[int, Field(strict=True, ge=EARLIEST_TIME, le=LATEST_TIME)]
     | Annotated[Any, AfterValidator(_to_seconds)],
     Field(union_mode="left_to_right"),
+    WithJsonSchema(
+        {
+            "type": ["number", "string"],
+            "minimum": EARLIEST_TIME,
+            "maximum": LATEST_TIME,
+            "description": "Unix seconds or RFC 3339",
+        }
+    ),
 ]
 
 # For one value at a time, by the rules of a message.
