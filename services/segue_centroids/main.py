@@ -12,6 +12,7 @@ from segue.store.histories import portions
 from segue.streams import metrics
 from segue.streams.batches import Inbox
 from segue.streams.bundles import in_bundles
+from segue.streams.freshness import caused_at, timed_batch
 from segue.streams.service import Service
 from segue_centroids.merging import Merger
 from segue_centroids.reading import Batch, Reader
@@ -20,6 +21,7 @@ from segue_centroids.reading import Batch, Reader
 async def main(service: Service) -> None:
     merger, patiently = Merger(service.store), service.health.through_outages
     changed: set[int] = set()  # listeners who have yet to be announced
+    causes: list[int] = []  # the times of the batches that changed them
 
     async def handle(batch: Batch) -> None:
         if batch.edits:
@@ -29,6 +31,7 @@ async def main(service: Service) -> None:
             playlists = await asyncio.to_thread(PlaylistEdits.of, batch.edits)
             await service.store.playlists.merge(playlists)
         changed.update(await merger.merge(batch.arrivals, Tombstones.of(batch.edits)))
+        causes.extend(filter(None, [batch.since]))
         if batch.model_switched:
             await catch_up_with_model()
         await service.set_aside(batch.rejected)
@@ -45,15 +48,17 @@ async def main(service: Service) -> None:
             changed.update(scope)
 
     async def announce() -> None:
-        records = HistoryChanged.of(list(changed))
+        records, cause = HistoryChanged.of(list(changed)), min(causes, default=None)
         changed.clear()
-        await patiently(partial(service.publish, Topic.HISTORY_CHANGED, records))
+        causes.clear()
+        with caused_at(cause):
+            await patiently(partial(service.publish, Topic.HISTORY_CHANGED, records))
 
     async with Inbox.open(service, announce, value_deserializer=in_bundles) as inbox:
         reader = Reader(service, inbox)
         while True:
             batch = await reader.gather()
-            with metrics.BATCH_SECONDS.time():
+            with timed_batch(batch.since):
                 await patiently(partial(handle, batch))
             inbox.finish()
             del batch  # or an idle service would hold its last backlog

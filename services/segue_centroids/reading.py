@@ -30,6 +30,8 @@ class Batch:
     rejected: list[tuple[Record, Rejection]] = field(default_factory=list)
     model_switched: bool = False
     records: int = 0
+    # When the broker appended the oldest listen or edit, in milliseconds.
+    since: int | None = None
 
 
 class Reader:
@@ -43,6 +45,8 @@ class Reader:
         batch, bundles = Batch(), list[Bundle]()
         while not bundles:
             bundles = await self._inbox.fetch()
+        firsts = [it for it in self._inbox.firsts if self._topics[it.topic] is not Topic.MODELS]
+        batch.since = min((it.appended for it in firsts), default=None)
         while bundles:
             # After the fetch: a sweep that begins later waits until these are committed.
             await self._service.health.through_outages(self._follow_sweeps)

@@ -12,8 +12,10 @@ from segue.store.models import Version
 from segue.streams import metrics
 from segue.streams.batches import consume
 from segue.streams.service import Service
+from segue.streams.surveys import Survey
 from segue.taste.field import Field
 from segue.taste.neighbours import NeighbourGraph
+from segue_index.survey import SnapshotGauges
 
 log = logging.getLogger("segue")
 
@@ -36,6 +38,7 @@ async def main(service: Service) -> None:
         # Built anew each time: hnswlib only marks deletions, and this graph is small.
         return await asyncio.to_thread(Field.of, await store.refined.read(version))
 
+    service.health.surveys_when_active.append(Survey(SnapshotGauges(store).read, costly=True))
     await consume(service, lambda _: index_all(), on_gain=index_all)
 
 

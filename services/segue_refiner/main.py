@@ -7,6 +7,7 @@ from segue.contracts.topics import Topic
 from segue.streams import metrics
 from segue.streams.agents import run_agent
 from segue.streams.service import Service
+from segue.streams.surveys import Survey
 from segue.taste.refinement import refine
 from segue.taste.transitions import Transitions
 
@@ -15,6 +16,7 @@ async def main(service: Service) -> None:
     store = service.store
     # What this process announced last. A successor knows of nothing, and so announces again.
     announced = None
+    counts: dict[str, int] = {}
 
     async def publish_refined() -> None:
         nonlocal announced
@@ -25,8 +27,7 @@ async def main(service: Service) -> None:
         async def compute() -> Transitions:
             found = await store.tastes.transitions(version)
             refined = await asyncio.to_thread(refine, found)
-            metrics.TRANSITIONS.labels("found").set(len(found))
-            metrics.TRANSITIONS.labels("refined").set(len(refined))
+            counts.update(found=len(found), refined=len(refined))
             return refined
 
         digest = await store.refined.publish(version, compute)
@@ -34,6 +35,12 @@ async def main(service: Service) -> None:
             await service.publish(Topic.REFINED_VECTORS, [VectorsRefined(model=version.name)])
             announced = version, digest
 
-    await run_agent(
-        service, TransitionsChanged, lambda _: publish_refined(), on_gain=publish_refined
-    )
+    async def take_over() -> None:
+        counts.clear()  # another copy may have refined since
+        await publish_refined()
+
+    async def read_counts() -> list[metrics.Reading]:
+        return [metrics.TRANSITIONS.reads(count, stage) for stage, count in counts.items()]
+
+    service.health.surveys_when_active.append(Survey(read_counts))
+    await run_agent(service, TransitionsChanged, lambda _: publish_refined(), on_gain=take_over)

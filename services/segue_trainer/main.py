@@ -16,6 +16,7 @@ from segue.streams.replies import Responder
 from segue.streams.service import Service
 from segue.training.schedule import Totals, has_settled, is_due
 from segue_trainer.rollout import finish_switch
+from segue_trainer.surveys import surveys_of
 from segue_trainer.training import totals_of, train, use
 
 log = logging.getLogger("segue")
@@ -41,6 +42,7 @@ async def main(service: Service) -> None:
         card = await asyncio.to_thread(store.files.card, version.model)
         return Trained(model=version.model, card=card)
 
+    service.health.surveys_when_active += surveys_of(store)
     async with asyncio.TaskGroup() as tasks:
         if service.settings.auto_train:
             tasks.create_task(ask_when_due(service))

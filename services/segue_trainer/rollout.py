@@ -79,7 +79,7 @@ async def roll_out(service: Service, stock: Stock, name: str, number: int | None
 
     if not await store.models.switch(old, new):
         raise Unavailable("Another trainer switched the model meanwhile. Try again.")
-    log.info("%s serves: %s", name, model.card)
+    log.info("%s serves", name, extra={"version": new.name, "card": model.card.model_dump()})
     await service.health.through_outages(lambda: finish_switch(service))
     await store.playlists.forget_withdrawn(stock.playlists_revision)
 

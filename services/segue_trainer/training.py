@@ -38,7 +38,7 @@ async def train(service: Service) -> None:
         number = await _learn(service, stock, serving)
         await roll_out(service, stock, version_name(number), number)
         outcome = "ok"
-        await _record(service, totals, serves=True)
+        await _record(service, totals, serves=True, switched=True)
     except (TooLittleData, HeldBack) as error:
         outcome = error.code
         log.warning("%s", error)
@@ -49,9 +49,13 @@ async def train(service: Service) -> None:
         await _record(service, totals, serves=serving is not None)
         if not alone:
             raise
+    except asyncio.CancelledError:  # the service is stopping, and its successor trains again
+        outcome = ""
+        raise
     finally:
-        metrics.TRAININGS.labels(outcome).inc()
-        await remove_traces(service)
+        if outcome:
+            metrics.TRAININGS.labels(outcome).inc()
+            await remove_traces(service)
 
 
 async def use(service: Service, name: str) -> None:
@@ -61,7 +65,7 @@ async def use(service: Service, name: str) -> None:
     totals = await totals_of(store)
     await roll_out(service, await Stock.read(store), name)
     # Or the next automatic training could undo this at once.
-    await _record(service, totals, serves=True)
+    await _record(service, totals, serves=True, switched=True)
 
 
 async def totals_of(store: Store) -> Totals:
@@ -81,9 +85,6 @@ async def _learn(service: Service, stock: Stock, serving: SharedModel | None) ->
     else:
         earlier = serving.map if serving else None
         model = await asyncio.to_thread(learn, stock.corpus, service.settings.dimensions, earlier)
-    if audit := model.card.audit:
-        metrics.AUDIT.labels("model").set(audit.model)
-        metrics.AUDIT.labels("trending").set(audit.trending)
     try:
         await asyncio.to_thread(model.check)
     except ValueError as error:
@@ -103,6 +104,8 @@ async def _learn(service: Service, stock: Stock, serving: SharedModel | None) ->
     return number
 
 
-async def _record(service: Service, totals: Totals, serves: bool) -> None:
-    attempt = Attempt(time=time.time(), totals=totals, succeeded=serves)
+async def _record(service: Service, totals: Totals, serves: bool, switched: bool = False) -> None:
+    now, last = time.time(), await service.store.models.last_attempt()
+    since = now if switched else last.serving_since if last else None
+    attempt = Attempt(time=now, totals=totals, succeeded=serves, serving_since=since)
     await service.store.models.record_attempt(attempt)

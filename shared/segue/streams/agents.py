@@ -1,9 +1,8 @@
 """Runs a service as a Faust agent, without losing records to Faust's way with errors."""
 
 import asyncio
-import logging
-import os
 from collections.abc import Awaitable, Callable
+from contextlib import suppress
 from functools import partial
 from time import monotonic
 from typing import Any, TypeVar, cast
@@ -14,11 +13,12 @@ from pydantic import ValidationError
 from segue.contracts.fields import Message
 from segue.contracts.scrobbles import Rejection
 from segue.streams import metrics
+from segue.streams.freshness import oldest_cause, timed_batch
 from segue.streams.kafka import HEARTBEAT_SECONDS, SESSION_SECONDS, Kafka
 from segue.streams.service import Record, Service
+from segue.streams.stopping import PARTING_SECONDS, end
 
 M = TypeVar("M", bound=Message)
-log = logging.getLogger("segue")
 
 # Changes that come this close together are handled as one.
 _GATHER_SECONDS = 0.2
@@ -56,8 +56,8 @@ async def run_agent(
             try:
                 await asyncio.sleep(0 if len(events) == _GATHER_RECORDS else rested - monotonic())
                 began = monotonic()
-                with metrics.BATCH_SECONDS.time():
-                    records = [cast(Record, event.message) for event in events]
+                records = [cast(Record, event.message) for event in events]
+                with timed_batch(oldest_cause(records)):
                     await service.health.through_outages(partial(process, records))
                 metrics.RECORDS.inc(len(events))
                 finished.update({it.message.tp: it.message.offset + 1 for it in events})
@@ -65,25 +65,34 @@ async def run_agent(
                 rested = monotonic() + rest
             # Faust commits a batch however its agent ends, unless the process ends first.
             except asyncio.CancelledError:
-                os._exit(0)
-            except Exception:
-                log.exception("Stopping, so that these records are read again")
-                os._exit(1)
+                end(app.crash_reason or RuntimeError("Faust has cancelled its agent"))
+            except Exception as error:
+                end(error)
+
+    async def on_revoked(*_: Any, **__: Any) -> None:
+        service.health.is_active = False
 
     async def on_assigned(*arguments: Any, **_: Any) -> None:
         _, assigned = arguments
-        service.health.has_joined = True
+        service.health.assigned(assigned)
         for lost in finished.keys() - assigned:
             del finished[lost]
         if assigned:
             gained.set()
 
+    async def commit() -> None:
+        if finished:
+            await cast(Any, app.consumer)._commit(dict(finished))
+
+    async def leave_group() -> None:
+        thread = cast(Any, app.consumer)._thread
+        await thread.call_thread(thread._ensure_consumer()._coordinator.close)
+
     async def reload() -> None:
         while await gained.wait():
             gained.clear()
             # Faust takes a commit that a rebalance has refused for done, and never repeats it.
-            if finished:
-                await cast(Any, app.consumer)._commit(dict(finished))
+            await commit()
             if on_gain:
                 await service.health.through_outages(on_gain)
 
@@ -93,14 +102,23 @@ async def run_agent(
     )
     app.agent(topic, name=service.name)(agent)
     app.on_partitions_assigned.connect(on_assigned)
-    try:
+    app.on_partitions_revoked.connect(on_revoked)
+
+    async def work() -> None:
         await app.start()
         async with asyncio.TaskGroup() as tasks:
             tasks.create_task(reload())
             await app.wait_until_stopped()
             raise RuntimeError("Faust has stopped") from app.crash_reason
-    finally:
-        await app.stop()
+
+    try:
+        await asyncio.shield(work())
+    except asyncio.CancelledError:
+        # Faust's own stop waits for the agent, even in an outage, and then commits its batch.
+        for step in (commit, leave_group):
+            with suppress(Exception):  # then the successor waits a little, or reads again
+                await asyncio.wait_for(step(), PARTING_SECONDS)
+        end()
 
 
 def _app(service: Service) -> faust.App:

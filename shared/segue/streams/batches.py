@@ -2,7 +2,7 @@
 
 import asyncio
 from collections.abc import AsyncIterator, Awaitable, Callable
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, suppress
 from functools import partial
 from itertools import chain
 from math import inf
@@ -13,8 +13,10 @@ from aiokafka import AIOKafkaConsumer, ConsumerRebalanceListener, TopicPartition
 from aiokafka.errors import KafkaError
 
 from segue.streams import metrics
+from segue.streams.freshness import oldest_cause, timed_batch
 from segue.streams.memory import release_memory
 from segue.streams.service import Record, Service
+from segue.streams.stopping import PARTING_SECONDS
 
 # Batches grow with the backlog, up to this much of each partition, compressed.
 _FETCH_BYTES = 4 << 20
@@ -34,6 +36,7 @@ async def consume(
     `on_gain` runs before the first batch after this copy gains a partition.
     """
     patiently = service.health.through_outages
+    follows_listens = service.name in metrics.CATALOGUE[metrics.FRESHNESS]
     async with Inbox.open(service) as inbox:
         while True:
             records = await inbox.fetch(max_records)
@@ -41,7 +44,7 @@ async def consume(
                 inbox.membership.has_gained = False
                 await patiently(on_gain)
             if records:
-                with metrics.BATCH_SECONDS.time():
+                with timed_batch(oldest_cause(records) if follows_listens else None):
                     await patiently(partial(handle, records))
                 metrics.RECORDS.inc(len(records))
                 inbox.finish()
@@ -54,6 +57,7 @@ class Inbox:
         self, consumer: AIOKafkaConsumer, membership: "_Membership", commits: "_Commits"
     ) -> None:
         self.membership = membership
+        self.firsts: list[Any] = []  # of each partition, in the last fetch
         self._consumer = consumer
         self._commits = commits
         self._fetched: dict[TopicPartition, int] = {}
@@ -77,12 +81,17 @@ class Inbox:
             inbox = cls(consumer, _Membership(service), commits := _Commits(consumer))
             consumer.subscribe(service.namespace.inputs(service.name), listener=inbox.membership)
             tasks.create_task(commits.keep_up(before_commit))
-            yield inbox
+            try:
+                yield inbox
+            finally:
+                with suppress(TimeoutError):
+                    await asyncio.wait_for(commits.caught_up.wait(), PARTING_SECONDS)
 
     async def fetch(self, max_records: int | None = None) -> list[Any]:
         """Waits half a second at most."""
         fetched = await self._consumer.getmany(timeout_ms=500, max_records=max_records)
         self._fetched |= {partition: got[-1].offset + 1 for partition, got in fetched.items()}
+        self.firsts = [got[0] for got in fetched.values()]
         if not fetched and monotonic() > self._finished + _IDLE_SECONDS:
             self._finished = inf
             release_memory()
@@ -106,10 +115,10 @@ class _Membership(ConsumerRebalanceListener):  # type: ignore[misc]
         self.has_gained = False
 
     def on_partitions_revoked(self, revoked: set[TopicPartition]) -> None:
-        self._health.has_joined = False
+        self._health.revoked()
 
     def on_partitions_assigned(self, assigned: set[TopicPartition]) -> None:
-        self._health.has_joined = True
+        self._health.assigned(assigned)
         self.has_gained = bool(assigned)
 
 
@@ -119,11 +128,13 @@ class _Commits:
     def __init__(self, consumer: AIOKafkaConsumer) -> None:
         self._consumer = consumer
         self._done: dict[TopicPartition, int] = {}
-        self._waiting = asyncio.Event()
+        self._waiting, self.caught_up = asyncio.Event(), asyncio.Event()
+        self.caught_up.set()
 
     def done(self, offsets: dict[TopicPartition, int]) -> None:
         self._done |= offsets
         self._waiting.set()
+        self.caught_up.clear()
 
     async def keep_up(self, before: Callable[[], Awaitable[None]] | None) -> None:
         while await self._waiting.wait():
@@ -138,4 +149,6 @@ class _Commits:
                     await self._consumer.commit(offsets)
             except KafkaError:
                 self.done(offsets | self._done)
+            if not self._waiting.is_set():
+                self.caught_up.set()
             await asyncio.sleep(_COMMIT_SECONDS)

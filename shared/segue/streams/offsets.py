@@ -2,7 +2,7 @@
 
 import asyncio
 from collections.abc import AsyncIterator, Callable, Mapping
-from contextlib import asynccontextmanager, suppress
+from contextlib import asynccontextmanager
 from typing import Self
 
 from aiokafka import AIOKafkaConsumer, TopicPartition
@@ -57,13 +57,20 @@ class Offsets:
     async def lag(self, service: str, ends: Mapping[TopicPartition, int] | None = None) -> int:
         """How many records before `ends` (default: all so far) the service has yet to finish."""
         ends = ends or await self.ends(*INPUTS[service])
-        done = await self._consumer.beginning_offsets(list(ends))
-        # A new cluster has no coordinator until a group first asks for one.
-        with suppress(CoordinatorNotAvailableError):
-            group = self._namespace.group(service)
-            committed = await self._admin.list_consumer_group_offsets(group, partitions=list(ends))
-            done = {each: max(first, committed[each].offset) for each, first in done.items()}
+        try:
+            done = await self.positions(service, list(ends))
+        except CoordinatorNotAvailableError:  # a new cluster has none until a group asks for one
+            done = await self._consumer.beginning_offsets(list(ends))
         return sum(max(0, end - done[partition]) for partition, end in ends.items())
+
+    async def positions(
+        self, service: str, partitions: list[TopicPartition]
+    ) -> dict[TopicPartition, int]:
+        """Where the service's group would go on reading."""
+        firsts = await self._consumer.beginning_offsets(partitions)
+        group = self._namespace.group(service)
+        committed = await self._admin.list_consumer_group_offsets(group, partitions=partitions)
+        return {each: max(first, committed[each].offset) for each, first in firsts.items()}
 
     async def require_running(self, service: str) -> None:
         """So that nobody waits an hour for a service that is not there."""

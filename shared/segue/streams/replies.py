@@ -93,6 +93,7 @@ class Responder(Generic[R]):
             return _failure(BadRequest(explain(error)))
         sent = record.timestamp / 1000 if record.timestamp > 0 else time.time()
         deadline = request.deadline.timestamp() if request.deadline else sent + DEFAULT_DEADLINE
+        metrics.REQUEST_WAIT.observe(max(0, time.time() - sent))
         if time.time() > deadline:
             return None
         try:
@@ -101,7 +102,8 @@ class Responder(Generic[R]):
         except SegueError as error:
             return _failure(error)
         except Exception:
-            log.exception("Failed on the request at offset %d", record.offset)
+            where = {"type": request.type, "partition": record.partition, "offset": record.offset}
+            log.exception("Failed on a request", extra=where)
             return _failure(SegueError(f"The {self._service.name} failed; its log has the cause."))
 
     async def _deliver(self, record: Record, address: ReturnAddress, value: bytes) -> None:

@@ -2,12 +2,13 @@
 
 import asyncio
 import gc
+import logging
 import os
-import signal
 import sys
 from collections.abc import AsyncIterator, Awaitable, Callable, Iterable, Sequence
-from contextlib import AsyncExitStack, asynccontextmanager, suppress
+from contextlib import AsyncExitStack, asynccontextmanager
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 import uvloop
@@ -21,12 +22,18 @@ from segue.contracts.topics import Namespace, Topic
 from segue.errors import Unavailable
 from segue.settings import Settings
 from segue.store.store import Store
-from segue.streams import metrics
+from segue.streams import freshness, metrics
 from segue.streams.bundles import Record as Record
+from segue.streams.endpoints import serve_endpoints
 from segue.streams.health import Health
 from segue.streams.kafka import Kafka
+from segue.streams.lag import read_lag
 from segue.streams.logs import start_logging
+from segue.streams.stopping import until_told_to_stop
+from segue.streams.surveys import Survey
 from segue.streams.topics import ensure_topics
+
+log = logging.getLogger("segue")
 
 # On a shared machine, these give way to the services that somebody is waiting for.
 _PATIENT = ("transitions", "refiner", "index", "trainer")
@@ -51,9 +58,9 @@ class Service:
 
     async def publish(self, topic: Topic, messages: Iterable[Message]) -> None:
         """Returns once Kafka has acknowledged them all. Raises Unavailable."""
-        name = self.namespace.topic(topic)
+        send = partial(self.producer.send, self.namespace.topic(topic), headers=freshness.headers())
         with self.kafka.outages():
-            sent = [await self.producer.send(name, to_json(message)) for message in messages]
+            sent = [await send(to_json(message)) for message in messages]
             await asyncio.gather(*sent)
 
     async def set_aside(self, rejected: Sequence[tuple[Record, Rejection]]) -> None:
@@ -72,6 +79,10 @@ class Service:
         await self.publish(Topic.DEAD_LETTERS, letters)
         for _, rejection in rejected:
             metrics.DEAD_LETTERS.labels(rejection.reason).inc()
+        for record, rejection in rejected[:1]:
+            where = {"topic": record.topic, "partition": record.partition, "offset": record.offset}
+            fields = {"count": len(rejected), "reason": rejection.reason, **where}
+            log.warning("Set aside as dead letters", extra=fields)
 
     async def ping_kafka(self) -> None:
         if not await asyncio.shield(self.producer.client.force_metadata_update()):
@@ -79,8 +90,8 @@ class Service:
 
 
 def run(name: str, main: Callable[[Service], Awaitable[None]], settings: Settings) -> None:
-    """Waits for Kafka and Redis, then runs `main` until SIGTERM or SIGINT."""
-    start_logging()
+    """Waits for Kafka and Redis, then runs `main` until SIGTERM or SIGINT. Never returns."""
+    start_logging(name)
     # A batch makes many objects and no cycles: collecting during one only costs time.
     gc.freeze()
     gc.set_threshold(100_000)
@@ -89,23 +100,21 @@ def run(name: str, main: Callable[[Service], Awaitable[None]], settings: Setting
     sys.setswitchinterval(0.0002)
     if name in _PATIENT:
         os.nice(5)
-    with suppress(asyncio.CancelledError):
-        uvloop.run(_run(name, main, settings))
+    uvloop.run(until_told_to_stop(_run(name, main, settings)))
 
 
 async def _run(name: str, main: Callable[[Service], Awaitable[None]], settings: Settings) -> None:
-    task = asyncio.current_task()
-    assert task is not None
-    asyncio.get_running_loop().add_signal_handler(signal.SIGTERM, task.cancel)
-
+    log.info("Starting", extra={"namespace": settings.namespace, "pid": os.getpid()})
     kafka, health = Kafka(settings), Health()
     async with AsyncExitStack() as stack:
         enter, patiently = stack.enter_async_context, health.through_outages
-        await enter(health.serve(settings.metrics_host, settings.metrics_port))
+        await enter(serve_endpoints(name, health, settings.metrics_host, settings.metrics_port))
         store = await patiently(lambda: enter(Store.open(settings)))
         await patiently(lambda: ensure_topics(settings))
         producer = await patiently(lambda: enter(kafka.producer()))
         namespace = Namespace(settings.namespace)
         service = Service(name, settings, kafka, namespace, store, producer, health)
-        health.probes += [store.database.ping, service.ping_kafka]
+        health.probes |= {"redis": store.database.ping, "kafka": service.ping_kafka}
+        if name in metrics.LAG_OBSERVERS:
+            health.surveys.append(Survey(partial(read_lag, settings)))
         await main(service)

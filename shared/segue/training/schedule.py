@@ -23,6 +23,8 @@ class Attempt(BaseModel):
     time: float
     totals: Totals
     succeeded: bool
+    # When the model that serves took over, by this attempt or an earlier one.
+    serving_since: float | None = None
 
 
 def is_due(last: Attempt | None, totals: Totals, now: float) -> bool:
