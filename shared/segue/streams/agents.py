@@ -122,6 +122,7 @@ async def run_agent(
 
 
 def _app(service: Service) -> faust.App:
+    service.settings.home.mkdir(0o700, parents=True, exist_ok=True)  # Faust needs it to exist
     return faust.App(
         service.namespace.group(service.name),
         broker=[f"kafka://{server.strip()}" for server in service.kafka.servers.split(",")],

@@ -94,14 +94,14 @@ class _OnceInAWhile(logging.Filter):
 
     def __init__(self) -> None:
         super().__init__()
-        self._last: dict[tuple[str, int], float] = {}
-        self._suppressed = Counter[tuple[str, int]]()
+        self._last: dict[object, float] = {}
+        self._suppressed = Counter[object]()
 
     def filter(self, record: logging.LogRecord) -> bool:
         # Python's warnings all come from one line, and each comes once.
         if record.levelno not in (logging.WARNING, logging.ERROR) or record.name == "py.warnings":
             return True
-        line = record.pathname, record.lineno
+        line = record.pathname, record.lineno, record.exc_info and record.exc_info[0]
         if record.created - self._last.get(line, 0) < _QUIET_SECONDS:
             self._suppressed[line] += 1
             return False
