@@ -8,8 +8,6 @@ from pathlib import Path
 
 import atheris
 
-from tests.fuzz.mutation import mutated
-
 RESULTS = Path("fuzz-results")
 
 
@@ -34,7 +32,9 @@ def main():
 
 def fuzz(name, seconds):
     """Does not return. The corpus is kept, so that the next run goes on from it."""
-    with atheris.instrument_imports(include=["segue", "segue_gateway", "tarfile", "zipfile"]):
+    # Nothing of Segue's may be imported before this, or its branches would go unseen.
+    with atheris.instrument_imports(include=["segue", "segue_gateway", "tarfile"]):
+        from tests.fuzz.mutation import mutated
         from tests.fuzz.targets import TARGETS
     if name not in TARGETS:
         sys.exit(f"The targets are {', '.join(TARGETS)}.")

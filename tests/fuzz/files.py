@@ -8,6 +8,7 @@ import tarfile
 from contextlib import contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from unittest.mock import patch
 
 import polars as pl
 import zstandard
@@ -19,8 +20,11 @@ from segue.contracts.scrobbles import MAX_RECORD_BYTES
 from segue.errors import SegueError
 from segue.formats.archives import members
 from segue.formats.catalogue import read_library, read_tags
+from segue.formats.faults import naming
 from segue.formats.histories import history_in
+from segue.formats.json_values import values_in
 from segue.formats.listens import Options, read_listens
+from segue.formats.members import Member
 from segue.formats.playlists.files import holds_playlists, read_playlists
 from segue.history.intake import Intake
 from tests.fuzz.messages import FULL, MBID, check_letters, stored
@@ -103,6 +107,20 @@ def json_histories(data):
     _history(data)
 
 
+@target([FULL, {"a": "]"}, FULL, {}, FULL, FULL, {"b": [1.5e3]}], "[[{}], [{}, {}]]")
+def json_arrays(data):
+    """Read through a small window, an array has the entries that Python's own parser finds."""
+    with on_disk(data) as path, Member.open(path) as member, naming(path):
+        with patch("segue.formats.json_values.MAX_ENTRY", 300):
+            got = [value for _, value, _ in values_in(member)]
+        try:
+            whole = json.loads(data.decode())
+        except (ValueError, RecursionError):
+            return
+        if data.startswith(b"[{") and all(isinstance(each, dict) for each in whole):
+            assert repr(got) == repr(whole)
+
+
 def _parquet(time):
     table = pl.DataFrame([FULL, FULL]).with_columns(listened_at=time)
     table.write_parquet(data := io.BytesIO(), compression="uncompressed")
@@ -112,6 +130,38 @@ def _parquet(time):
 @target(_parquet(pl.lit(T)), _parquet(pl.from_epoch("listened_at")), examples=100)
 def parquet_histories(data):
     _history(data)
+
+
+_NUMBERS = pl.Series([T, -1, 0, 2**31 - 1, 2**63 - 1, -(2**63), None])
+_KINDS = [
+    *(pl.Int32, pl.UInt64, pl.Int128, pl.Float32, pl.Decimal(38, 2), pl.Boolean, pl.String),
+    *(pl.Date, pl.Time, pl.Duration("ms"), pl.Datetime("ms"), pl.Datetime("ns")),
+    pl.Datetime("us", "Asia/Tokyo"),
+]
+_COLUMNS = [
+    *(_NUMBERS.cast(kind, strict=False) for kind in _KINDS),
+    _NUMBERS.cast(pl.String).cast(pl.Categorical),
+    _NUMBERS.to_frame("a").to_struct(),
+    pl.Series([[1]] * 7),
+    _NUMBERS / 0,
+    pl.Series([b"Low", b"\xff"] * 3 + [None]),
+    pl.Series([None] * 7),
+]
+
+
+@target(bytes([1, 0, 0]), bytes([1, 10, 0, 2, 14, 1]), examples=150)
+def parquet_types(data):
+    """Each three bytes choose a column of a sound file, another type for it, and a value."""
+    row, names = pl.DataFrame([FULL]), list(FULL)
+    for name, kind, value in zip(data[0:9:3], data[1::3], data[2::3], strict=False):
+        cell = _COLUMNS[kind % len(_COLUMNS)].slice(value % len(_NUMBERS), 1)
+        row = row.with_columns(cell.alias(names[name % len(names)]))
+    row.write_parquet(file := io.BytesIO())
+    for options in (Options(), Options(timezone="Europe/Zurich")):
+        with on_disk(file.getvalue()) as path:
+            (part,) = read_listens(path, options)
+            check_parts([part])
+            assert part.accepted.total() + len(part.rejected) == 1
 
 
 @target(

@@ -1,6 +1,7 @@
 """What is written is read again. The input is JSON Lines of scrobbles."""
 
 import csv
+import gzip
 import io
 import json
 
@@ -18,7 +19,7 @@ from tests.builders import scrobble
 from tests.fuzz.files import check_parts, on_disk
 from tests.fuzz.messages import FULL, meant
 from tests.fuzz.target import target
-from tests.unit.reading import T, lines
+from tests.unit.reading import T, lines, tarred, zipped
 
 SAMPLE = lines(FULL, scrobble(T - 300, "Ebb", "bo", album="Sea"))
 _TEXTS = ("user", "artist", "track", "album")
@@ -56,7 +57,8 @@ def written_tables(data):
     writer.writeheader()
     writer.writerows(rows)
     pl.DataFrame(rows).write_parquet(parquet := io.BytesIO())
-    for content in (text.getvalue().encode(), lines(*rows).encode(), parquet.getvalue()):
+    packed = gzip.compress(tarred({"a.zip": zipped({"b": parquet.getvalue()})}))
+    for content in (text.getvalue().encode(), lines(*rows).encode(), packed):
         with on_disk(content) as path:
             parts = list(read_listens(path, Options()))
             assert check_parts(parts) == meant(good)

@@ -1,8 +1,10 @@
 """Each fault that fuzzing has found, with the right result."""
 
+import io
 import json
 
 import numpy as np
+import polars as pl
 import pytest
 
 from segue.contracts.playlists import PlaylistItem
@@ -58,3 +60,23 @@ def test_a_parquet_file_on_which_polars_panics_is_called_damaged(read):
     assert len(read(sound).scrobbles) == 2
     with pytest.raises(SegueError, match="sample: the file is damaged"):
         read(damaged)
+
+
+@pytest.mark.parametrize("timezone", ["UTC", "Europe/Zurich"])
+def test_a_parquet_time_beyond_the_calendar_costs_only_its_row(read, timezone):
+    table = pl.DataFrame([scrobble(T * factor) for factor in (10**3, 10**9, -(10**9))])
+    table.cast({"listened_at": pl.Datetime("ms")}).write_parquet(file := io.BytesIO())
+    got = read(file.getvalue(), timezone=timezone)
+    assert [each.listened_at for each in got.scrobbles] == [T if timezone == "UTC" else T - 3600]
+    assert got.skipped == {"future": 1, "too_old": 1}
+
+
+def test_a_huge_album_does_not_leave_the_quotes_on_its_rows_names(read):
+    got = read(f'time,artist,track,album\n{T},"Low","Tide","{"x" * 140_000}"\n')
+    assert got.listens == [("ana", T, "Low", "Tide")]
+
+
+def test_a_stray_quote_is_noticed_however_far_off_the_next_one_is(read):
+    between = f"{T},Low,Tide\n" * 9000
+    with pytest.raises(SegueError, match="quote opened on line 2"):
+        read(f'time,artist,track\n{T},"Low,Ebb\n\n{between}{T},Low",Sea\n')

@@ -16,6 +16,8 @@ from segue.formats.members import MAX_ENTRY, Member, lines_of
 
 # A title or notes may stand above the header.
 _LINES_BEFORE_HEADER = 30
+# Of a record with line breaks in its cells. A longer one has a stray quote.
+_MAX_BROKEN_RECORD = 131_072
 
 
 @dataclass(frozen=True)
@@ -86,6 +88,7 @@ def _records(lines: Iterable[str], layout: _Layout) -> Iterator[tuple[int, list[
             taken.append(line)
             yield line
 
+    csv.field_size_limit(MAX_ENTRY)
     reader = csv.reader(
         remembered(),
         delimiter=layout.separator,
@@ -106,8 +109,9 @@ def _records(lines: Iterable[str], layout: _Layout) -> Iterator[tuple[int, list[
                 raise _open_quote(number) from None
             # Quotes that are part of a name, as in: "Heroes" (live)
             cells = taken[0].rstrip("\r\n").split(layout.separator)
-        if len(taken) > 1 and all(
-            line.count(layout.separator) >= len(layout.header) - 1 for line in taken
+        if len(taken) > 1 and (
+            length > _MAX_BROKEN_RECORD
+            or all(line.count(layout.separator) >= len(layout.header) - 1 for line in taken)
         ):
             raise _open_quote(number)
         yield number, cells, length

@@ -25,8 +25,6 @@ def naming(path: Path) -> Iterator[None]:
         raise SegueError(f"{shown(path)}: not UTF-8 text. Save it as UTF-8.") from None
     except OSError as error:
         raise SegueError(f"{shown(path)}: {error.strerror or error}") from None
-    except pl.exceptions.PanicException:  # Polars trusts what a Parquet file says of itself
-        raise SegueError(f"{shown(path)}: the file is damaged.") from None
     except (SegueError, csv.Error, pl.exceptions.PolarsError) as error:
         kind = Unrecognised if isinstance(error, Unrecognised) else SegueError
         raise kind(f"{shown(path)}: {str(error).splitlines()[0]}") from None
