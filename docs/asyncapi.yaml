@@ -47,6 +47,9 @@ channels:
       ShowHistory:
         payload: {$ref: '#/components/schemas/ShowHistory'}
         traits: [{$ref: '#/components/messageTraits/request'}]
+      ShowPortrait:
+        payload: {$ref: '#/components/schemas/ShowPortrait'}
+        traits: [{$ref: '#/components/messageTraits/request'}]
       ShowPreferences:
         payload: {$ref: '#/components/schemas/ShowPreferences'}
         traits: [{$ref: '#/components/messageTraits/request'}]
@@ -76,6 +79,9 @@ channels:
         traits: [{$ref: '#/components/messageTraits/reply'}]
       Playlist:
         payload: {$ref: '#/components/schemas/Playlist'}
+        traits: [{$ref: '#/components/messageTraits/reply'}]
+      Portrait:
+        payload: {$ref: '#/components/schemas/Portrait'}
         traits: [{$ref: '#/components/messageTraits/reply'}]
       Preferences:
         payload: {$ref: '#/components/schemas/Preferences'}
@@ -109,6 +115,7 @@ operations:
       messages:
       - {$ref: '#/channels/replies/messages/History'}
       - {$ref: '#/channels/replies/messages/Playlist'}
+      - {$ref: '#/channels/replies/messages/Portrait'}
       - {$ref: '#/channels/replies/messages/Preferences'}
       - {$ref: '#/channels/replies/messages/Recommendations'}
       - {$ref: '#/channels/replies/messages/SavedProgrammes'}
@@ -366,6 +373,14 @@ components:
         user: {type: string, minLength: 1, maxLength: 1000}
       required: [type, user]
       additionalProperties: false
+    ShowPortrait:
+      type: object
+      properties:
+        type: {const: portrait, type: string}
+        deadline: {anyOf: [{type: [string, number], format: date-time}, {type: 'null'}]}
+        user: {type: string, minLength: 1, maxLength: 1000}
+      required: [type, user]
+      additionalProperties: false
     ShowPreferences:
       type: object
       properties:
@@ -572,6 +587,118 @@ components:
         note: {type: [string, 'null']}
         programme: {anyOf: [{$ref: '#/components/schemas/Programme'}, {type: 'null'}]}
       required: [ok, model, method, summary, items, note, programme]
+      additionalProperties: false
+    Stretch:
+      type: object
+      properties:
+        first: {type: integer}
+        last: {type: integer}
+        plays: {type: integer}
+        artists: {type: array, items: {type: string}}
+      required: [first, last, plays, artists]
+      description: Some weeks, with the artists who set them apart.
+    DiaryWeek:
+      type: object
+      properties:
+        start: {type: string, format: date}
+        plays: {type: integer}
+        artists: {type: array, items: {type: string}}
+        centroid: {type: [array, 'null'], items: {type: number}}
+        deviation: {type: [number, 'null']}
+      required: [start, plays, artists, centroid, deviation]
+    Band:
+      type: object
+      properties:
+        artist: {type: string}
+        plays: {type: integer}
+        middle: {type: integer}
+        heights: {type: array, items: {type: number}}
+      required: [artist, plays, middle, heights]
+    Stream:
+      type: object
+      properties:
+        moments: {type: array, items: {type: integer}}
+        bands: {type: array, items: {$ref: '#/components/schemas/Band'}}
+      required: [moments, bands]
+    Move:
+      type: object
+      properties:
+        before: {$ref: '#/components/schemas/Stretch'}
+        after: {$ref: '#/components/schemas/Stretch'}
+        ratio: {type: number}
+      required: [before, after, ratio]
+      description: The transition, which lies between the two stretches.
+    Landmark:
+      type: object
+      properties:
+        artist: {type: string}
+        point: {type: array, prefixItems: [{type: number}, {type: number}], minItems: 2, maxItems: 2}
+        kind: {enum: [played, ahead, other], type: string}
+      required: [artist, point, kind]
+    Current:
+      type: object
+      properties:
+        point: {type: array, prefixItems: [{type: number}, {type: number}], minItems: 2, maxItems: 2}
+        angle: {type: integer}
+        flatness: {type: number}
+        coherence: {type: number}
+      required: [point, angle, flatness, coherence]
+      description: Where the listeners who started near a point went.
+    Sheet:
+      type: object
+      properties:
+        reach: {type: array, prefixItems: [{type: number}, {type: number}], minItems: 2, maxItems: 2}
+        shown: {type: number}
+        points:
+          type: array
+          items:
+            type: [array, 'null']
+            prefixItems: [{type: number}, {type: number}]
+            minItems: 2
+            maxItems: 2
+        trail:
+          type: array
+          items:
+            type: [array, 'null']
+            prefixItems: [{type: number}, {type: number}]
+            minItems: 2
+            maxItems: 2
+        landmarks: {type: array, items: {$ref: '#/components/schemas/Landmark'}}
+        currents: {type: array, items: {$ref: '#/components/schemas/Current'}}
+        move:
+          type: [array, 'null']
+          prefixItems:
+          - {type: array, prefixItems: [{type: number}, {type: number}], minItems: 2, maxItems: 2}
+          - {type: array, prefixItems: [{type: number}, {type: number}], minItems: 2, maxItems: 2}
+          minItems: 2
+          maxItems: 2
+        present:
+          type: [array, 'null']
+          prefixItems: [{type: number}, {type: number}]
+          minItems: 2
+          maxItems: 2
+        ahead:
+          type: [array, 'null']
+          prefixItems: [{type: number}, {type: number}]
+          minItems: 2
+          maxItems: 2
+        heading: {type: [string, 'null']}
+      required: [reach, shown, points, trail, landmarks, currents, move, present, ahead, heading]
+      description: The plane through the map in which this listener moved most. Its middle is (0, 0).
+    Portrait:
+      type: object
+      properties:
+        ok: {const: true, type: boolean}
+        user: {type: string}
+        model: {type: [string, 'null']}
+        listens: {type: integer}
+        artists: {type: integer}
+        weeks: {type: array, items: {$ref: '#/components/schemas/DiaryWeek'}}
+        stream: {$ref: '#/components/schemas/Stream'}
+        phases: {type: array, items: {$ref: '#/components/schemas/Stretch'}}
+        move: {anyOf: [{$ref: '#/components/schemas/Move'}, {type: 'null'}]}
+        sheet: {anyOf: [{$ref: '#/components/schemas/Sheet'}, {type: 'null'}]}
+      required: [ok, user, model, listens, artists, weeks, stream, phases, move, sheet]
       additionalProperties: false
     Preference:
       type: object

@@ -28,8 +28,8 @@ def show(result: R, render: Callable[[R], Iterable[RenderableType]], as_json: bo
         print(result.model_dump_json())
         return
     for part in render(result):
-        if isinstance(part, str):
-            results.print(printable(part), soft_wrap=not results.is_terminal)
+        if isinstance(part, str):  # a token or a link must stay on one line, to be copied
+            results.print(printable(part), soft_wrap=not results.is_terminal or " " not in part)
         else:
             results.print(part)
 

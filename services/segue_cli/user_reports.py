@@ -2,7 +2,7 @@
 
 from typing import Literal
 
-from pydantic import BaseModel
+from pydantic import BaseModel, Field
 
 from segue_cli.tables import Parts, grid
 
@@ -10,6 +10,7 @@ from segue_cli.tables import Parts, grid
 class Issued(BaseModel):
     user: str
     token: str
+    page: str | None = Field(exclude=True)
 
 
 class KnownUser(BaseModel):
@@ -30,6 +31,9 @@ class Erased(BaseModel):
 def issued(report: Issued) -> Parts:
     yield f"The token of {report.user}, which cannot be shown again:"
     yield report.token
+    if report.page:
+        yield "Their page. The link holds the token, so give it to nobody else:"
+        yield report.page
 
 
 def users(report: KnownUsers) -> Parts:

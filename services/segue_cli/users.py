@@ -15,6 +15,7 @@ from segue.privacy.export import archive, listen_lines, require_known
 from segue.settings import Settings
 from segue.store.store import Store
 from segue.streams.offsets import Offsets
+from segue_cli.pages import page_link
 from segue_cli.status import PIPELINE
 from segue_cli.terminal import notices, printable
 from segue_cli.user_reports import Erased, Issued, KnownUser, KnownUsers
@@ -22,12 +23,14 @@ from segue_cli.user_reports import Erased, Issued, KnownUser, KnownUsers
 
 async def add_user(settings: Settings, user: str, operator: bool) -> Issued:
     async with Store.open(settings) as store:
-        return Issued(user=user, token=await store.accounts.add(user, operator=operator))
+        token = await store.accounts.add(user, operator=operator)
+    return Issued(user=user, token=token, page=page_link(settings, token))
 
 
 async def replace_token(settings: Settings, user: str) -> Issued:
     async with Store.open(settings) as store:
-        return Issued(user=user, token=await store.accounts.rotate(user))
+        token = await store.accounts.rotate(user)
+    return Issued(user=user, token=token, page=page_link(settings, token))
 
 
 async def list_users(settings: Settings) -> KnownUsers:

@@ -3,6 +3,7 @@
 from segue.contracts import edits
 from segue.contracts.fields import Message
 from segue.contracts.playlists import DeletePlaylist, MakePlaylist, SavePlaylist, ShowProgrammes
+from segue.contracts.portrait import ShowPortrait
 from segue.contracts.requests import Recommend, ShowHistory, ShowPreferences
 from segue.contracts.scrobbles import Scrobble
 from segue.store.accounts import Account
@@ -12,6 +13,7 @@ from segue_gateway.refusals import Forbidden
 _ABOUT_ONE_USER: set[type[Message]] = {
     Scrobble,
     ShowHistory,
+    ShowPortrait,
     ShowPreferences,
     ShowProgrammes,
     edits.DeleteListen,

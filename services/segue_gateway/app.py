@@ -8,6 +8,7 @@ from urllib.parse import urlsplit
 from fastapi import FastAPI, Request, Response
 from fastapi.exceptions import RequestValidationError
 from fastapi.middleware.cors import CORSMiddleware
+from fastapi.middleware.gzip import GZipMiddleware
 from fastapi.responses import PlainTextResponse
 from starlette.datastructures import MutableHeaders
 from starlette.exceptions import HTTPException
@@ -16,7 +17,7 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from segue.contracts.replies import Failure, Problem
 from segue.errors import BadRequest, SegueError
 from segue.streams import metrics
-from segue_gateway import native, rates
+from segue_gateway import native, page, rates
 from segue_gateway.backend import Backend
 from segue_gateway.lastfm import methods
 from segue_gateway.listenbrainz import feedback, listens, submission
@@ -40,6 +41,7 @@ def build_app(backend: Backend, public_url: str | None) -> FastAPI:
         app.include_router(part.router, prefix="/1", tags=["ListenBrainz"])
     app.include_router(methods.router, tags=["Last.fm"])
     app.include_router(native.router, prefix="/v1", tags=["Segue"])
+    app.include_router(page.router)
 
     @app.get("/healthz", include_in_schema=False)
     async def alive() -> Response:
@@ -53,6 +55,7 @@ def build_app(backend: Backend, public_url: str | None) -> FastAPI:
     add_schemas(app)
     for kind in (SegueError, RequestValidationError, HTTPException):
         app.add_exception_handler(kind, _refuse)
+    app.add_middleware(GZipMiddleware, minimum_size=1000, compresslevel=5)
     app.add_middleware(_Finishing)
     # No cookie carries a token, so a foreign page gains nothing that it was not given.
     app.add_middleware(
@@ -98,7 +101,8 @@ class _Finishing:
             nonlocal status
             if message["type"] == "http.response.start":
                 status, headers = message["status"], MutableHeaders(scope=message)
-                headers.update({"Cache-Control": "no-store", "X-Content-Type-Options": "nosniff"})
+                headers.setdefault("Cache-Control", "no-store")
+                headers["X-Content-Type-Options"] = "nosniff"
                 if allowance := scope.get("state", {}).get("allowance"):
                     headers.update(allowance.headers())
             await send(message)

@@ -11,6 +11,7 @@ from pydantic_core import to_json
 
 from segue.contracts.edits import EDIT, Edit, EraseListener
 from segue.contracts.fields import Message
+from segue.contracts.playlists import MakePlaylist, Playlist
 from segue.contracts.queries import Query
 from segue.contracts.replies import Failure, Success
 from segue.contracts.requests import DEFAULT_DEADLINE, Order
@@ -19,6 +20,7 @@ from segue.contracts.topics import Topic
 from segue.errors import BadRequest
 from segue.privacy.erasure import erase
 from segue.privacy.export import archive, require_known
+from segue.report.downloads import PlaylistFiles, with_files
 from segue.store.accounts import Account
 from segue_gateway.access import require_allowed, require_reach
 from segue_gateway.backend import PATIENCE_SECONDS, backend_of
@@ -32,21 +34,25 @@ router = APIRouter(responses={"4XX": {"model": Failure}, 503: {"model": Failure}
 _REQUEST: TypeAdapter[Query | Order] = TypeAdapter(
     Annotated[Query | Order, Field(discriminator="type")]
 )
+_PLAYLIST = TypeAdapter(MakePlaylist)
 _TRAINING_SECONDS = 3600
 
 
 @router.post("/requests", openapi_extra=takes("AnyRequest", Query | Order))
 async def ask(request: Request, caller: Caller) -> Response:
     """Any request of the Kafka interface. The reply is the same too."""
-    question = await _allowed_message(request, caller, _REQUEST)
-    is_order = isinstance(question, Order)
-    topic, timeout = (
-        (Topic.TRAINING, _TRAINING_SECONDS) if is_order else (Topic.REQUESTS, DEFAULT_DEADLINE)
-    )
-    latest = datetime.now(UTC) + timedelta(seconds=timeout)
-    question.deadline = min(question.deadline or latest, latest)
-    left = max(0, question.deadline.timestamp() - time.time())
-    return reply(await backend_of(request).client.forward(topic, question, timeout=left))
+    return reply(await _forward(request, await _allowed_message(request, caller, _REQUEST)))
+
+
+@router.post(
+    "/playlist-files",
+    openapi_extra=takes("PlaylistRequest", MakePlaylist),
+    response_model=PlaylistFiles,
+)
+async def playlist_files(request: Request, caller: Caller) -> Response:
+    """The reply to a `playlist` request, with the list as the text of M3U, XSPF and JSPF files."""
+    answer = await _forward(request, await _allowed_message(request, caller, _PLAYLIST))
+    return reply(with_files(Playlist.model_validate(answer)))
 
 
 @router.post("/edits", openapi_extra=takes("AnyEdit", Edit), response_model=Success)
@@ -96,6 +102,17 @@ async def export(request: Request, caller: Caller, user: str) -> Response:
         media_type="application/zip",
         headers={"Content-Disposition": 'attachment; filename="segue-export.zip"'},
     )
+
+
+async def _forward(request: Request, question: Query | Order) -> object:
+    is_order = isinstance(question, Order)
+    topic, timeout = (
+        (Topic.TRAINING, _TRAINING_SECONDS) if is_order else (Topic.REQUESTS, DEFAULT_DEADLINE)
+    )
+    latest = datetime.now(UTC) + timedelta(seconds=timeout)
+    question.deadline = min(question.deadline or latest, latest)
+    left = max(0, question.deadline.timestamp() - time.time())
+    return await backend_of(request).client.forward(topic, question, timeout=left)
 
 
 async def _allowed_message(request: Request, caller: Account, kind: TypeAdapter[M]) -> M:

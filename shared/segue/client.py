@@ -17,7 +17,8 @@ from segue.contracts.edits import Edit, Shown
 from segue.contracts.fields import explain
 from segue.contracts.music import Music, Song
 from segue.contracts.playlists import MakePlaylist, Playlist, SavedProgrammes, ShowProgrammes
-from segue.contracts.replies import History, Preferences, Recommendations, Success, Trained
+from segue.contracts.portrait import Portrait, ShowPortrait
+from segue.contracts.replies import History, Item, Preferences, Recommendations, Success, Trained
 from segue.contracts.requests import (
     DEFAULT_DEADLINE,
     Recommend,
@@ -94,12 +95,21 @@ class Client:
         user: str | None = None,
         *,
         like: Sequence[Music] = (),
+        mark_shown: bool = False,
         timeout: float = DEFAULT_DEADLINE,
         **options: Any,
     ) -> Recommendations:
-        """`options` are the other fields of `Recommend`, such as `count`."""
+        """`options` are the other fields of `Recommend`, such as `count`.
+
+        `mark_shown` reports the list as shown to `user`, and waits until that counts.
+        """
+        if mark_shown and user is None:
+            raise BadRequest("mark_shown needs a `user`")
         fields = {"user": user, "like": like, **options}
-        return await self._ask(Topic.REQUESTS, Recommend, fields, Recommendations, timeout)
+        reply = await self._ask(Topic.REQUESTS, Recommend, fields, Recommendations, timeout)
+        if mark_shown and user:
+            await self._mark_shown([user], reply.items, timeout)
+        return reply
 
     async def playlist(
         self, *, mark_shown: bool | None = None, timeout: float = DEFAULT_DEADLINE, **fields: Any
@@ -111,11 +121,13 @@ class Client:
         """
         reply = await self._ask(Topic.REQUESTS, MakePlaylist, fields, Playlist, timeout)
         if reply.method == "radio" if mark_shown is None else mark_shown:
-            songs = [Song(artist=item.artist, track=item.track) for item in reply.items]
-            for user in (users := MakePlaylist(**fields).users):
-                shown = Shown(user=user, items=songs)
-                await self.edit(shown, wait=user == users[-1], timeout=timeout)
+            await self._mark_shown(MakePlaylist(**fields).users, reply.items, timeout)
         return reply
+
+    async def _mark_shown(self, users: list[str], items: Sequence[Item], timeout: float) -> None:
+        songs = [Song(artist=item.artist, track=item.track) for item in items]
+        for user in users:
+            await self.edit(Shown(user=user, items=songs), wait=user == users[-1], timeout=timeout)
 
     async def programmes(
         self, user: str | None = None, *, timeout: float = DEFAULT_DEADLINE, **page: int
@@ -126,6 +138,10 @@ class Client:
 
     async def history(self, user: str, *, timeout: float = DEFAULT_DEADLINE) -> History:
         return await self._ask(Topic.REQUESTS, ShowHistory, {"user": user}, History, timeout)
+
+    async def portrait(self, user: str, *, timeout: float = DEFAULT_DEADLINE) -> Portrait:
+        """What the charts of the listener's page are drawn from."""
+        return await self._ask(Topic.REQUESTS, ShowPortrait, {"user": user}, Portrait, timeout)
 
     async def preferences(
         self, user: str, *, timeout: float = DEFAULT_DEADLINE, **page: int

@@ -85,6 +85,7 @@ def test_a_faulty_message_does_not_fit(channel, value):
         ({"type": "recommend", "deadline": 4_000_000_000, **USER}, "Recommendations"),
         ({"type": "playlist", **USER}, "Playlist"),
         ({"type": "history", **USER}, "History"),
+        ({"type": "portrait", **USER}, "Portrait"),
         ({"type": "preferences", **USER}, "Preferences"),
         ({"type": "programmes"}, "SavedProgrammes"),
         ({"type": "history", "user": "nobody"}, "Failure"),

@@ -1,11 +1,10 @@
 """Commands that ask the recommender."""
 
+from pathlib import Path
 from typing import Annotated, Any, get_args
 
 from typer import Argument, Option, Typer
 
-from segue.contracts.edits import Shown
-from segue.contracts.music import Song
 from segue.contracts.requests import DEFAULT_STRATEGY, Strategy
 from segue.errors import SegueError
 from segue_cli import tables
@@ -18,7 +17,7 @@ from segue_cli.commands.asking import (
     User,
     ask,
 )
-from segue_cli.terminal import show
+from segue_cli.terminal import notices, show
 
 app = Typer()
 _MUSIC = '"Artist - Title" or an artist. Can be repeated.'
@@ -64,6 +63,7 @@ def recommend(
         lambda segue: segue.recommend(
             user,
             like=like or [],
+            mark_shown=mark_shown,
             count=count,
             adventure=adventure,
             avoid_holes=avoid_holes,
@@ -77,9 +77,6 @@ def recommend(
             **chosen,
         )
     )
-    if user and mark_shown:
-        shown = Shown(user=user, items=[Song(artist=i.artist, track=i.track) for i in reply.items])
-        ask(lambda segue: segue.edit(shown, wait=True))
     show(reply, tables.recommendations, as_json)
 
 
@@ -87,3 +84,17 @@ def recommend(
 def history(user: User, as_json: AsJson = False) -> None:
     """Show a listener's weeks on the map, and how their taste moved."""
     show(ask(lambda segue: segue.history(user)), tables.history, as_json)
+
+
+@app.command()
+def report(
+    user: User,
+    output: Annotated[
+        Path, Option("--output", "-o", dir_okay=False, help="The HTML file to write.")
+    ] = Path("segue-report.html"),
+) -> None:
+    """Write a listener's page as one file, which holds no token and needs no server."""
+    from segue_cli.pages import write_report
+
+    ask(lambda segue: write_report(segue, user, output))
+    notices.print(f"Wrote {output}. Open it in a browser.")

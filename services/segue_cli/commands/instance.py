@@ -1,6 +1,7 @@
 """Commands that start, stop and show an instance."""
 
 import asyncio
+import sys
 from importlib import import_module
 from pathlib import Path
 from typing import Annotated
@@ -71,8 +72,12 @@ def status(
 @app.command()
 def demo(
     paths: Annotated[list[Path] | None, Argument(help="Histories; simulated by default.")] = None,
+    serve: Annotated[
+        bool | None,
+        Option(help="Serve the listener's page until Ctrl-C.", show_default="on a terminal"),
+    ] = None,
 ) -> None:
     """Run the whole pipeline once, in an instance that is then thrown away."""
     from segue_cli.demo import run_demo
 
-    run_demo(Settings.load(), paths or [])
+    run_demo(Settings.load(), paths or [], sys.stdout.isatty() if serve is None else serve)

@@ -5,7 +5,8 @@ from typing import Annotated
 from pydantic import Field, TypeAdapter
 
 from segue.contracts.playlists import MakePlaylist, ShowProgrammes
+from segue.contracts.portrait import ShowPortrait
 from segue.contracts.requests import Recommend, ShowHistory, ShowPreferences
 
-Query = Recommend | ShowHistory | ShowPreferences | MakePlaylist | ShowProgrammes
+Query = Recommend | ShowHistory | ShowPortrait | ShowPreferences | MakePlaylist | ShowProgrammes
 QUERY: TypeAdapter[Query] = TypeAdapter(Annotated[Query, Field(discriminator="type")])

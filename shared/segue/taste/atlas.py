@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from segue.arrays import Floats, number
+from segue.arrays import Floats, Ints, number
 from segue.taste.map import MusicMap
 from segue.taste.neighbours import NeighbourGraph
 
@@ -21,11 +21,13 @@ class Atlas:
 
     def landmarks(self, point: Floats, count: int = 3) -> list[str]:
         """The artists by whom a place is best known."""
+        return [self.map.artist_names[n] for n in self.landmark_artists(point, count).tolist()]
+
+    def landmark_artists(self, point: Floats, count: int = 3) -> Ints:
         near = self.tracks.nearest(point, _TRACKS_A_PLACE)
         artists, which = number(self.map.track_artists[near])
         audience = np.bincount(which, self.map.track_listeners[near])
-        best = artists[np.argsort(-audience, kind="stable")[:count]]
-        return [self.map.artist_names[artist] for artist in best.tolist()]
+        return artists[np.argsort(-audience, kind="stable")[:count]]
 
     def out_of_holes(self, point: Floats) -> Floats:
         """`point`, moved toward the nearest cluster of songs until it is within `MAX_GAP`."""

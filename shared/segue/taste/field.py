@@ -78,6 +78,17 @@ class Field:
             return fitted_region(point, nearby, self._trend_without(but))
         return Region(region_vector(point, nearby, variant), coherence(nearby.vector), len(nearby))
 
+    def fitted_regions(self, points: Floats, but: int | None) -> list[Region | None]:
+        """As `region` gives them in the variant `fitted`, with the trend fitted only once."""
+        around = [self.nearby(point, but, NEIGHBOURS) for point in points]
+        trend = self._trend_without(but) if max(map(len, around)) >= MIN_TRANSITIONS else None
+        return [
+            fitted_region(point, nearby, trend)
+            if trend and len(nearby) >= MIN_TRANSITIONS
+            else None
+            for point, nearby in zip(points, around, strict=True)
+        ]
+
     def nearby(self, point: Floats, but: int | None, count: int) -> Transitions:
         """Up to `count` transitions of other listeners that start in range, nearest first."""
         nearby = self.refined[self.starts.nearest(point, count + 1)]

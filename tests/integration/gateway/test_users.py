@@ -23,6 +23,11 @@ from tests.integration.test_state import rewind
 SONGS = [{"artist": "Ana", "track": "Tide"}, {"artist": "Bo", "track": "Ebb"}]
 
 
+def test_a_new_token_comes_with_the_link_to_its_page(segue):
+    _, token, _, link = segue.run("user", "add", "Linked").splitlines()
+    assert link == f"{segue.settings.http}/#token={token}"
+
+
 def test_a_rotated_token_ends_its_sessions(segue):
     old = Caller(segue.settings.http, **segue.json("user", "add", " Rota "))
     session = old.lastfm().session_key

@@ -1,0 +1,1 @@
+"""The listener's page, and what it is drawn from."""
