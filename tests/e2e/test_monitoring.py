@@ -78,7 +78,9 @@ def test_every_panel_has_data(segue, prometheus, traffic):
     def has_data(target):
         found = prometheus.query(target["expr"].replace("$__rate_interval", "5m"))
         legend = set(re.findall(r"{{(\w+)}}", target["legendFormat"]))
-        return found and all(legend <= labels.keys() for labels, _ in found)
+        is_named = all(legend <= labels.keys() for labels, _ in found)
+        # `or vector(0)` would hide a misspelt metric.
+        return found and is_named and all(map(prometheus.query, SELECTOR.findall(target["expr"])))
 
     try:
         eventually(lambda: not empty_panels())
@@ -115,6 +117,19 @@ async def test_a_listens_time_is_carried_to_the_last_stage(segue, prometheus, tr
     )
     causes = {dict(each.headers).get("caused_at") for each in await segue.read("refined-vectors")}
     assert causes & traffic.appended
+
+
+def test_a_damaged_model_is_seen_and_the_model_is_dated(segue, prometheus):
+    began = segue.settings.instance_file.stat().st_mtime
+    assert began < prometheus.value("segue_model_timestamp_seconds") < time.time()
+    file = segue.home / "models" / "segue" / segue.json("status")["model"] / "track-graph.npz"
+    whole = file.read_bytes()
+    try:
+        file.write_bytes(whole[:100])
+        eventually(lambda: prometheus.query('ALERTS{alertname="SegueModelDamaged"}'))
+    finally:
+        file.write_bytes(whole)
+    eventually(lambda: prometheus.value("segue_model_intact") == 1)
 
 
 def test_each_service_exports_its_part_of_the_catalogue_and_no_more(segue, traffic):

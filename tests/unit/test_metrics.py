@@ -2,9 +2,14 @@
 
 import re
 
+import pytest
+
 from segue.contracts import fields
 from segue.contracts.topics import SERVICES
+from segue.errors import Unavailable
+from segue.store.files import ModelFiles
 from segue.streams import metrics
+from segue.streams.health import cause_of
 from tests.instance import ROOT
 
 DOCS = (ROOT / "docs/monitoring.md").read_text()
@@ -31,6 +36,13 @@ def test_the_docs_list_the_catalogue():
 
 def test_every_reason_for_a_dead_letter_starts_at_zero():
     assert set(fields._REASONS.values()) <= set(metrics.REASONS)
+
+
+def test_a_missing_model_is_told_from_other_outages(tmp_path):
+    with pytest.raises(Unavailable) as caught:
+        ModelFiles(str(tmp_path)).card("v000001")
+    assert cause_of(caught.value) == "model"
+    assert cause_of(Unavailable("Something else.")) == "other"
 
 
 def test_every_alert_is_documented_with_its_failure_and_tested_both_ways():
