@@ -593,9 +593,8 @@ components:
       properties:
         first: {type: integer}
         last: {type: integer}
-        plays: {type: integer}
         artists: {type: array, items: {type: string}}
-      required: [first, last, plays, artists]
+      required: [first, last, artists]
       description: Some weeks, with the artists who set them apart.
     DiaryWeek:
       type: object

@@ -35,6 +35,8 @@ def test_the_four_commands_work(tmp_path, wheel, source):
         segue.run("import", listens)
         segue.run("train")
         assert len(segue.json("recommend", "simulated_002")["items"]) == 20
+        segue.run("report", "simulated_002")
+    assert (tmp_path / "segue-report.html").stat().st_size > 700_000  # it holds the libraries
 
 
 def test_the_plain_install_has_a_working_client_and_nothing_heavy(tmp_path, wheel, segue):

@@ -85,6 +85,8 @@ def test_planted_phases_are_named_and_the_path_leads_past_their_artists(simulati
         middle = np.array(sheet.trail[(phase.first + phase.last) // 2])
         nearest = min(places, key=lambda artist: np.linalg.norm(middle - places[artist]))
         assert scene_of(nearest) == scene_of(phase.artists[0])
+    before, after = (scene_of(it.artists[0]) for it in (portrait.move.before, portrait.move.after))
+    assert before < after
     assert sheet.trail[0][0] < sheet.trail[-1][0]
     assert (np.abs([*sheet.trail, sheet.ahead]) < sheet.reach).all()
     assert sheet.shown > 0.9
@@ -120,15 +122,15 @@ def test_currents_tell_a_rough_direction_and_no_length():
 def test_the_fields_regions_are_those_that_recommendations_follow():
     rng = np.random.default_rng(0)
     field = Field.of(transitions_of(*rng.normal(0, 40, (2, 50, 3))))
-    points = np.vstack([rng.normal(0, 40, (5, 3)), [900, 0, 0]])
-    *near, far = field.fitted_regions(points, but=3)
+    points = np.vstack([field.refined.start[:5], [170, 0, 0], [900, 0, 0]])
+    regions = field.fitted_regions(points, but=3)
 
-    assert far is None
-    for point, region in zip(points, near, strict=False):
+    assert regions.transitions[-1] == 0
+    for row, point in enumerate(points[:-1]):
         expected = field.region(point, "fitted", but=3)
-        assert [*region.vector, region.coherence] == pytest.approx(
-            [*expected.vector, expected.coherence]
-        )
+        assert regions.transitions[row] == expected.transitions
+        assert regions.vector[row] == pytest.approx(expected.vector)
+        assert regions.coherence[row] == pytest.approx(expected.coherence)
 
 
 def test_decades_of_long_names_fit_a_reply(simulation, snapshot):

@@ -44,7 +44,6 @@ class Stretch(Message):
 
     first: int
     last: int
-    plays: int
     artists: list[str]
 
 

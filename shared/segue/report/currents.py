@@ -16,20 +16,19 @@ _DEGREES, _FLATNESS, _COHERENCE = 10, 0.25, 0.05
 def currents_of(field: Field, plane: Plane, reach: Floats, but: int | None) -> list[Current]:
     """The listener `but` is left out."""
     cells = (np.indices(GRID).reshape(2, -1).T + 0.5) / GRID
-    grid, currents = (2 * cells - 1) * reach, []
-    for flat, region in zip(grid, field.fitted_regions(plane.lift(grid), but), strict=True):
-        if not region or region.transitions < MIN_LISTENERS or not region.vector.any():
-            continue
-        x, y = region.vector @ plane.axes
-        current = Current(
-            point=point(flat),
-            angle=int(coarse(np.degrees(np.arctan2(y, x)), _DEGREES)),
-            flatness=coarse(np.hypot(x, y) / np.linalg.norm(region.vector), _FLATNESS),
-            coherence=coarse(region.coherence, _COHERENCE),
-        )
-        currents.append(current)
-    return currents
+    grid = (2 * cells - 1) * reach
+    regions = field.fitted_regions(plane.lift(grid), but)
+    shown = (regions.transitions >= MIN_LISTENERS) & regions.vector.any(axis=1)
+    regions = regions[shown]
+    x, y = (regions.vector @ plane.axes).T
+    angles = coarse(np.degrees(np.arctan2(y, x)), _DEGREES)
+    flatnesses = coarse(np.hypot(x, y) / np.linalg.norm(regions.vector, axis=1), _FLATNESS)
+    columns = grid[shown], angles, flatnesses, coarse(regions.coherence, _COHERENCE)
+    return [
+        Current(point=point(flat), angle=int(angle), flatness=flatness, coherence=coherence)
+        for flat, angle, flatness, coherence in zip(*columns, strict=True)
+    ]
 
 
-def coarse(value: float, step: float) -> float:
-    return round(round(float(value) / step) * step, 2)
+def coarse(values: Floats, step: float) -> Floats:
+    return np.asarray(((values / step).round() * step).round(2))

@@ -6,7 +6,16 @@ from typing import Self
 
 import numpy as np
 
-from segue.arrays import Ints, distinct, number, order_by, rank_in_run, run_lengths, starts_run
+from segue.arrays import (
+    Bools,
+    Ints,
+    distinct,
+    number,
+    order_by,
+    rank_in_run,
+    run_lengths,
+    starts_run,
+)
 from segue.catalogue.credits import without_guests
 from segue.catalogue.spellings import Spelling
 from segue.history.calendar import week_of
@@ -71,11 +80,13 @@ class Diary:
             for n, each in zip(self.mapped.tolist(), self.spellings.tolist(), strict=True)
         ]
 
-    def typical(self, first: int, last: int, count: int = 3) -> list[int]:
-        """The rows of the artists who were played much in these weeks, and little outside them."""
+    def typical(self, first: int, last: int, preferred: Bools | None = None) -> list[int]:
+        """The rows of three artists played much in these weeks, and little outside them."""
         inside = self.plays[:, first : last + 1].sum(axis=1)
         score = inside * np.sqrt(inside / self.plays.sum(axis=1))
-        return [row for row in np.argsort(-score, kind="stable")[:count].tolist() if inside[row]]
+        if preferred is not None and score[preferred].any():
+            score *= preferred
+        return [row for row in np.argsort(-score, kind="stable")[:3].tolist() if score[row]]
 
 
 def timeline(played: Ints) -> Ints:

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 
 import numpy as np
 
+from segue.arrays import Bools
 from segue.catalogue.spellings import Spelling
 from segue.contracts.portrait import DiaryWeek, Move, Portrait, Stretch
 from segue.contracts.requests import DEFAULT_REGION, Recommend
@@ -38,17 +39,20 @@ def portray(
     phases, found = find_phases(weeks), find_transitions(weeks)
     telling: list[int] = []
 
-    def stretch(first_week: int, last_week: int) -> Stretch:
+    def stretch(first_week: int, last_week: int, preferred: Bools | None = None) -> Stretch:
         first = int(diary.weeks.searchsorted(first_week))
         last = int(diary.weeks.searchsorted(last_week, "right")) - 1
-        rows, plays = diary.typical(first, last), int(diary.totals[first : last + 1].sum())
+        rows = diary.typical(first, last, preferred)
         telling.extend(rows[:2])
-        return Stretch(first=first, last=last, plays=plays, artists=[names[row] for row in rows])
+        return Stretch(first=first, last=last, artists=[names[row] for row in rows])
 
     move = sheet = None
     if len(found):
-        before = stretch(weeks.week[-MAX_WEEKS:][0], found.began[0] - 1)
-        after = stretch(found.ended[0], weeks.week[-1])
+        # An artist who names one end of the move should also lie at that end.
+        offsets = music_map.artist_centres[diary.mapped] - (found.start[0] + found.end[0]) / 2
+        side = np.where(diary.mapped >= 0, offsets @ found.vector[0], 0)
+        before = stretch(weeks.week[-MAX_WEEKS:][0], found.began[0] - 1, side < 0)
+        after = stretch(found.ended[0], weeks.week[-1], side > 0)
         move = Move(before=before, after=after, ratio=round(float(found.ratio[0]), 2))
     stretches = list(map(stretch, phases.first, phases.last))
     if snapshot and len(weeks):

@@ -6,7 +6,7 @@ from typing import Self
 
 import numpy as np
 
-from segue.arrays import Floats
+from segue.arrays import Floats, Ints, Table
 from segue.contracts.requests import RegionVariant
 from segue.taste.neighbours import NeighbourGraph
 from segue.taste.transitions import Transitions
@@ -32,6 +32,15 @@ class Region:
     @property
     def coherent(self) -> bool:
         return self.coherence >= MIN_COHERENCE
+
+
+@dataclass(frozen=True, eq=False)
+class Regions(Table):
+    """A row with too few `transitions` means nothing."""
+
+    vector: Floats
+    coherence: Floats
+    transitions: Ints
 
 
 def coherence(vectors: Floats) -> float:
@@ -78,16 +87,26 @@ class Field:
             return fitted_region(point, nearby, self._trend_without(but))
         return Region(region_vector(point, nearby, variant), coherence(nearby.vector), len(nearby))
 
-    def fitted_regions(self, points: Floats, but: int | None) -> list[Region | None]:
-        """As `region` gives them in the variant `fitted`, with the trend fitted only once."""
-        around = [self.nearby(point, but, NEIGHBOURS) for point in points]
-        trend = self._trend_without(but) if max(map(len, around)) >= MIN_TRANSITIONS else None
-        return [
-            fitted_region(point, nearby, trend)
-            if trend and len(nearby) >= MIN_TRANSITIONS
-            else None
-            for point, nearby in zip(points, around, strict=True)
-        ]
+    def fitted_regions(self, points: Floats, but: int | None) -> Regions:
+        """`region` in the variant `fitted`, for many points at once: a few times as fast."""
+        rows = np.array([self.starts.nearest(point, NEIGHBOURS + 1) for point in points])
+        around = self.refined[rows]  # each column is (points, neighbours, ...)
+        distances = np.linalg.norm(around.start - points[:, None], axis=2)
+        counts = (distances <= MAX_DISTANCE) & (around.listener != but)
+        counts &= counts.cumsum(axis=1) <= NEIGHBOURS
+        if not counts.any():
+            return Regions(np.zeros_like(points), np.zeros(len(points)), counts.sum(axis=1))
+        trend = self._trend_without(but)
+        expected, departures = trend.at(points), around.vector - trend.at(around.start)
+        weights = counts * np.exp(-(distances**2) / (2 * BANDWIDTH**2))
+        shares = weights / (weights.sum(axis=1, keepdims=True) + TREND_WEIGHT)
+        carried = counts[..., None] * (expected[:, None] + departures)
+        lengths = np.linalg.norm(carried, axis=2).sum(axis=1).clip(min=1e-12)
+        return Regions(
+            expected + np.einsum("pn,pnd->pd", shares, departures),
+            np.linalg.norm(carried.sum(axis=1), axis=1) / lengths,
+            counts.sum(axis=1),
+        )
 
     def nearby(self, point: Floats, but: int | None, count: int) -> Transitions:
         """Up to `count` transitions of other listeners that start in range, nearest first."""

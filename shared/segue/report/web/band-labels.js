@@ -26,7 +26,9 @@ export function bandLabels(layers, outline, step) {
           : [];
       });
       if (!places.length) continue;
-      placed.push({ ...d3.greatest(places, (it) => it.room), text, size });
+      // Where the band is level, the name goes toward the middle of the picture.
+      const merit = (it) => it.room - Math.abs(it.x / step / points.length - 0.5);
+      placed.push({ ...d3.greatest(places, merit), text, size });
       break;
     }
   }

@@ -12,7 +12,8 @@ export function chart(description, week, draw) {
   const holder = h("div.chart", { role: "img", "aria-label": description }, base, top, tip);
   let width, drawn, svg;
 
-  const plot = (options) => Plot.plot({ width, className: "plot", ...options });
+  const plot = (options) =>
+    Object.assign(Plot.plot({ width, className: "plot", ...options }), { ariaHidden: true });
   function follow() {
     if (!svg) return;
     const [x, y] = ["x", "y"].map((name) => ({ ...svg.scale(name), axis: null }));

@@ -9,6 +9,7 @@ import { counted, day, names, number } from "segue/words";
 export function distanceSection(portrait, week) {
   const { weeks } = portrait;
   const placed = weeks.map((it, moment) => ({ ...it, moment })).filter((it) => it.centroid);
+  if (placed.length < 2) return null;
   const nearest = (moment) => d3.least(placed, (it) => Math.abs(it.moment - moment));
   // One scale for every choice, so that the line moves and the axis does not.
   const outliers = byStrangeness(placed).slice(-20);
@@ -34,7 +35,7 @@ export function distanceSection(portrait, week) {
         : "The chosen week has no play on the map, so the nearest stands in. ";
     fill(
       summary,
-      `${standIn}${number(beyond)} of ${counted(placed.length, "week")} lie outside the range of the week of ${day(origin.start)}.`,
+      `${standIn}${number(beyond)} of ${counted(placed.length, "week")} ${beyond === 1 ? "lies" : "lie"} outside the range of the week of ${day(origin.start)}.`,
     );
     table.refresh();
   }

@@ -16,7 +16,7 @@ const musicOf = ({ artist, track }) => (track ? { artist, track } : { artist });
 const slot = (undo, { artist, track }) => JSON.stringify([undo, artist, track]);
 const inText = ({ artist, track }) => (track ? `${track} by ${artist}` : artist);
 
-/** `changed` is called once an edit counts. */
+/** `changed` is given an edit's type once it counts. */
 export function feedbackOf(source, changed) {
   const held = new Map(); // what was said on this visit, by the edit that would undo it
   const rows = new Map(); // how to bring each song's buttons up to date, by its status
@@ -44,7 +44,7 @@ export function feedbackOf(source, changed) {
     held.set(slot(ACTIONS[type]?.undo ?? type, music), type);
     rows.forEach((refresh, status) => (status.isConnected ? refresh() : rows.delete(status)));
     if (list.open) reload();
-    changed();
+    changed(type);
     return true;
   }
 

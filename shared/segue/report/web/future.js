@@ -102,9 +102,9 @@ export function futureSections(source) {
   const renew = h("button", { type: "button", hidden: "" }, "Suggest again, with what I said");
   const holder = h("div.answer");
   const load = loader(holder, source.journey, journey);
-  const changed = () => {
+  const changed = (type) => {
     renew.hidden = false;
-    load(); // so that no download holds what has just been blocked
+    if (type !== "love") load(); // so that no download holds what has just been blocked
   };
   const feedback = source.edit && feedbackOf(source, changed);
   const next = recommendations(source, feedback, renew);

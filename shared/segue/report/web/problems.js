@@ -2,7 +2,7 @@
 import { button, fill, h } from "segue/dom";
 import { Refusal } from "segue/sources";
 
-const DOWN = "Segue is not answering just now. Your history is safe.";
+const DOWN = "Segue is not answering just now.";
 const WORDS = {
   unavailable: DOWN,
   deadline_exceeded: DOWN,

@@ -39,7 +39,8 @@ function graph(portrait, week, picked) {
     `Stream graph of your artists, ${span(weeks[0], weeks.at(-1))}. You played ${most} most.`,
     week,
     (width, narrow) => {
-      const [height, steps] = [narrow ? 380 : 460, Math.round(width / STEP)];
+      const height = Math.min(narrow ? 380 : 460, 160 + 30 * stream.bands.length);
+      const steps = Math.round(width / STEP);
       const layers = stacked(portrait, steps, height);
       const edge = d3
         .transpose(layers.map((it) => it.points))
