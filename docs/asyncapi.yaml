@@ -829,6 +829,7 @@ components:
         topic: {type: string}
         partition: {type: integer}
         offset: {type: integer}
+        appended: {type: integer}
         size: {type: integer}
         value: {type: string}
-      required: [reason, detail, topic, partition, offset, size, value]
+      required: [reason, detail, topic, partition, offset, appended, size, value]

@@ -16,10 +16,13 @@ from segue.streams.bundles import Bundle, Record
 from segue.streams.service import Service
 
 # Few enough that their objects stay in the processor's cache.
-_RECORDS_AT_ONCE = 1000
+_BYTES_AT_ONCE = 200_000
+_LEAST_BYTES_A_RECORD = 200
 # Most of the cost of storing is by the listener, so a backlog is gathered into large batches.
 _LISTENS_A_BATCH = 1_000_000
 _OTHERS_A_BATCH = 1000
+# One fetch of well compressed records can unpack to gigabytes.
+_BYTES_A_FETCH = 100 << 20
 
 
 @dataclass
@@ -50,8 +53,8 @@ class Reader:
         while bundles:
             # After the fetch: a sweep that begins later waits until these are committed.
             await self._service.health.through_outages(self._follow_sweeps)
-            self._read(bundles, batch)
-            is_full = len(self._intake) >= _LISTENS_A_BATCH
+            self._inbox.put_back(unread := self._read(bundles, batch))
+            is_full = bool(unread) or len(self._intake) >= _LISTENS_A_BATCH
             is_full |= len(batch.edits) + len(batch.rejected) >= _OTHERS_A_BATCH
             bundles = await self._inbox.fetch() if self._inbox.is_behind and not is_full else []
         batch.arrivals = self._intake.arrivals()
@@ -62,14 +65,18 @@ class Reader:
             self._intake.forget_spellings()
             self._sweep = sweep
 
-    def _read(self, bundles: Sequence[Bundle], batch: Batch) -> None:
-        waiting, size = list[tuple[Bundle, list[Any]]](), 0
-        for bundle in bundles:
+    def _read(self, bundles: Sequence[Bundle], batch: Batch) -> Sequence[Bundle]:
+        """Returns those for which there was no room."""
+        waiting, size, done, unread = list[tuple[Bundle, list[Any]]](), 0, 0, bundles[:0]
+        for place, bundle in enumerate(bundles):
+            if size >= _BYTES_A_FETCH:
+                unread = bundles[place:]
+                break
             records, topic = bundle.unpack(), self._topics[bundle.topic]
             batch.records += len(records)
+            size += _size_of(records)
             if topic is Topic.SCROBBLES:
                 waiting.append((bundle, records))
-                size += len(records)
             elif topic is Topic.IMPORTS:
                 for record in map(bundle.whole, records):
                     rejected = self._intake.read_grouped(record.value or b"", record.timestamp)
@@ -78,9 +85,12 @@ class Reader:
                 _read_edits(list(map(bundle.whole, records)), batch)
             else:
                 batch.model_switched = True
-            if size >= _RECORDS_AT_ONCE or (size and bundle is bundles[-1]):
+            if waiting and size - done >= _BYTES_AT_ONCE:
                 self._read_scrobbles(waiting, batch)
-                waiting, size = [], 0
+                waiting, done = [], size
+        if waiting:
+            self._read_scrobbles(waiting, batch)
+        return unread
 
     def _read_scrobbles(self, bundles: Sequence[tuple[Bundle, list[Any]]], batch: Batch) -> None:
         values = [record.value or b"" for _, records in bundles for record in records]
@@ -96,3 +106,8 @@ def _read_edits(records: Sequence[Record], batch: Batch) -> None:
             batch.edits.append((EDIT.validate_json(record.value or b""), record.timestamp))
         except ValidationError as error:
             batch.rejected.append((record, Rejection.of(error, record.value or b"")))
+
+
+def _size_of(records: Sequence[Any]) -> int:
+    """Judged by the first, since measuring each would slow the usual small ones."""
+    return len(records) and len(records) * max(_LEAST_BYTES_A_RECORD, len(records[0].value or b""))

@@ -12,5 +12,4 @@ async def train_now(settings: Settings) -> Trained:
     async with Offsets.open(settings) as offsets, Client(settings) as client:
         with working("Training"):
             await offsets.require_running("trainer")
-            await offsets.wait_for("centroids")
             return await client.train()

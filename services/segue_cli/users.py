@@ -2,7 +2,6 @@
 
 import sys
 from pathlib import Path
-from tempfile import NamedTemporaryFile
 
 from segue.catalogue.names import fold
 from segue.client import Client
@@ -15,6 +14,7 @@ from segue.privacy.export import archive, listen_lines, require_known
 from segue.settings import Settings
 from segue.store.store import Store
 from segue.streams.offsets import Offsets
+from segue_cli.files import private_file
 from segue_cli.pages import page_link
 from segue_cli.status import PIPELINE
 from segue_cli.terminal import notices, printable
@@ -55,17 +55,9 @@ async def export_user(settings: Settings, user: str, path: Path | None) -> None:
             async for piece in pieces:
                 sys.stdout.buffer.write(piece)
         else:
-            # Only its owner can read it, and a failure leaves an earlier export as it was.
-            with NamedTemporaryFile(
-                dir=path.parent, prefix=f".{path.name}.", delete=False
-            ) as draft:
-                try:
-                    async for piece in pieces:
-                        draft.write(piece)
-                    draft.close()
-                    Path(draft.name).replace(path)
-                finally:
-                    Path(draft.name).unlink(missing_ok=True)
+            with private_file(path) as file:
+                async for piece in pieces:
+                    file.write(piece)
         count = await store.diaries.count(user)
     rest = (
         ", with feedback and playlists." if is_whole else ". `--output FILE.zip` has all else too."

@@ -12,6 +12,7 @@ from segue.contracts.requests import ORDER, Order, UseModel
 from segue.errors import HeldBack, SegueError, TooLittleData, Unavailable
 from segue.store.store import Store
 from segue.streams.batches import consume
+from segue.streams.offsets import Offsets
 from segue.streams.replies import Responder
 from segue.streams.service import Service
 from segue.training.schedule import Totals, has_settled, is_due
@@ -32,6 +33,10 @@ async def main(service: Service) -> None:
         if isinstance(request, UseModel):
             await use(service, request.model)
         elif not request.only_if_due:
+            # Without a model that it can read, the centroids service waits for this training.
+            if not await is_damaged(store):
+                async with Offsets.open(service.settings) as offsets:
+                    await offsets.wait_for("centroids")
             await train(service)
         elif service.settings.auto_train and await is_needed(store, await totals_of(store)):
             with suppress(TooLittleData, HeldBack):
@@ -54,14 +59,19 @@ async def is_needed(store: Store, totals: Totals) -> bool:
     if is_due(await store.models.last_attempt(), totals, time.time()):
         return True
     version = await store.models.serving()
-    if not version.is_model:
-        return False
+    return version.is_model and (version.rules != RULES_VERSION or await is_damaged(store))
+
+
+async def is_damaged(store: Store) -> bool:
+    """Whether there is a serving model, and its files cannot be read."""
+    version = await store.models.serving()
     try:
-        await asyncio.to_thread(store.files.check, version)
+        if version.is_model:
+            await asyncio.to_thread(store.files.check, version)
     except Unavailable as error:
         log.warning("%s", error)
         return True
-    return version.rules != RULES_VERSION
+    return False
 
 
 async def ask_when_due(service: Service) -> None:

@@ -16,7 +16,6 @@ from segue.history.calendar import WEEK
 from segue.history.listens import Listens
 from segue.history.plays import count_plays
 from segue.history.uptake import Uptake, uptake
-from segue.store.feedback import PARTS
 from segue.store.models import NO_MODEL, Version
 from segue.store.store import Store
 from segue.streams import metrics
@@ -94,8 +93,7 @@ class _Gauges:
 
     async def shown_artists(self) -> list[Reading]:
         store, sums = self._store, Counter[str]()
-        buckets = await store.database.from_every_bucket("HKEYS", PARTS[1])
-        async for listeners, listens in self._sample(int(i) for ids in buckets for i in ids):
+        async for listeners, listens in self._sample(await store.feedback.shown_to()):
             aliases = await asyncio.to_thread(self._aliases, await store.models.serving())
             for listener in listeners:
                 own = listens[listens.listener == listener]

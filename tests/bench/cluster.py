@@ -19,7 +19,8 @@ from segue.settings import Settings
 from segue.simulation.population import Size
 from segue.store.store import Store
 from segue.streams.kafka import Kafka
-from tests.bench import backlog, servers
+from tests import servers
+from tests.bench import backlog
 from tests.bench.caller import Caller, recommend
 from tests.bench.figures import Figure, Result
 from tests.bench.stage import Stage

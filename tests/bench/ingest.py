@@ -11,9 +11,9 @@ from segue.streams.kafka import Kafka
 from tests.bench import backlog, rivals
 from tests.bench.figures import Figure, Result
 from tests.bench.race import Contender, race, warm_up
-from tests.bench.servers import Processes, start_services
 from tests.bench.topics import partitions
 from tests.bench.usage import Usage, cost_rows
+from tests.servers import Processes, start_services
 
 LISTENERS, LISTENS = 10_000, 1_000_000
 RATE = "listens/s"

@@ -1,7 +1,7 @@
 """Segue on a real Redis Cluster."""
 
 from segue.simulation.listeners import simulate
-from tests.bench import servers
+from tests import servers
 from tests.integration.batch import assert_state_is_that_of
 
 

@@ -1,6 +1,9 @@
+import asyncio
 import json
+import re
 import time
 
+from segue.contracts.scrobbles import CLOCK_TOLERANCE
 from tests.builders import MONDAY, scrobble
 
 
@@ -60,3 +63,43 @@ async def test_a_reply_goes_to_no_topic_but_a_reply_topic(segue):
     ]
     await segue.ask(request)
     assert [each["reason"] for each in await letters_for(segue, sent)] == ["bad_reply_to"] * 2
+
+
+async def test_letters_are_listed_once_and_replayed_when_mended(segue, tmp_path):
+    def too_old(user, n):
+        return scrobble(n, user=user)
+
+    grouped = [scrobble(MONDAY, user="mended") | {"listened_at": [3, 4]}]
+    await segue.produce("scrobbles", [[too_old("mended", 1), too_old("mended", 2)]])
+    await segue.produce("scrobbles", [too_old("mended, then erased", 1)])
+    await segue.produce("imports", [grouped])
+    await segue.produce("edits", [{"type": "erase_listener", "user": "mended, then erased"}])
+    segue.settle()
+    await segue.produce("dead-letters", [(await segue.read("dead-letters"))[-1].value])
+
+    listed = segue.json("dead-letters", "--reason", "too_old")
+    assert listed["reasons"] == {"too_old": 4}
+    assert "listened_at" in segue.run("dead-letters", "-n", 1)
+    assert segue.json("dead-letters", "replay", "--reason", "too_old") == {
+        "sent": 0,
+        "left": {"too_old": 5},
+    }
+
+    for letter in listed["letters"]:
+        letter["value"] = re.sub(r"(\d)", r"1700000\g<1>00", letter["value"])
+    listed["letters"].append(listed["letters"][0] | {"topic": segue.topic("edits")})
+    (tmp_path / "mended.json").write_text(json.dumps(listed))
+    for _ in range(2):
+        report = segue.json("dead-letters", "replay", tmp_path / "mended.json")
+        assert report == {"sent": 4, "left": {"deleted": 1, "not_a_scrobble": 1}}
+    assert segue.json("history", "mended")["listens"] == 4
+    assert "no listens" in segue.error("history", "mended, then erased")
+
+
+async def test_a_listen_from_a_fast_clock_is_replayed_once_its_time_has_come(segue):
+    due = int(time.time()) + 3
+    sent = await segue.produce("scrobbles", [scrobble(due + CLOCK_TOLERANCE, user="fast clock")])
+    assert (await letters_for(segue, sent))[0]["reason"] == "future"
+    await asyncio.sleep(due + 1 - time.time())
+    assert segue.json("dead-letters", "replay", "--reason", "future")["sent"] == 1
+    assert segue.json("history", "fast clock")["listens"] == 1

@@ -10,6 +10,7 @@ from segue_cli.commands import (
     feedback,
     instance,
     models,
+    operations,
     playlists,
     programmes,
     users,
@@ -31,6 +32,7 @@ for topic in (
     feedback,
     catalogue,
     models,
+    operations,
     evaluation,
 ):
     app.add_typer(topic.app)

@@ -6,17 +6,19 @@ import secrets
 import signal
 import sys
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 
 import psutil
-from filelock import FileLock
+from filelock import BaseFileLock, FileLock
 
 from segue.contracts.topics import SERVICES
+from segue.errors import SegueError, Unavailable
 from segue.security import Security
 from segue.settings import Instance, Settings
 from segue_cli.runtime.ports import LOOPBACK, choose_block, ports_from, require_free
-from segue_cli.runtime.processes import SUPERVISOR, running, wait_until_ready
+from segue_cli.runtime.processes import READY_SECONDS, SUPERVISOR, running, wait_until_ready
+from segue_cli.runtime.supervision import raise_if_crashed, supervise
 from segue_cli.terminal import working
 
 _STOP_SECONDS = 60
@@ -24,19 +26,33 @@ _STOP_SECONDS = 60
 
 def start(settings: Settings) -> bool:
     """Returns once all is ready; False if it ran already. A failure leaves nothing running."""
-    os.umask(0o077)  # the home holds a password and listeners' data
-    settings.home.mkdir(parents=True, exist_ok=True)
-    with FileLock(settings.home / "up.lock"):
+    with _lock(settings):
         if _is_supervised(settings):
             wait_until_ready(settings)
             return False
         stop(settings)
         try:
-            _start(settings)
+            _launch(settings, SERVICES)
+            _wait_for_services(settings)
         except BaseException:
             stop(settings)
             raise
     return True
+
+
+@contextmanager
+def servers_alone(settings: Settings) -> Iterator[None]:
+    """Runs the servers that `segue up` would, without the services. The topics then exist."""
+    if running(settings):
+        raise SegueError("Stop the instance first, with `segue down`.")
+    if settings.kafka_servers and settings.redis_url:
+        asyncio.run(_check_servers(settings, kafka=True, redis=True))
+        yield
+        return
+    with _lock(settings), stopping(settings):
+        _launch(settings, ())
+        _wait_for_servers(settings)
+        yield
 
 
 def stop(settings: Settings) -> bool:
@@ -78,24 +94,33 @@ def _is_supervised(settings: Settings) -> bool:
     return SUPERVISOR in dict(running(settings))
 
 
-def _start(settings: Settings) -> None:
-    from segue_cli.runtime.servers import prepare_kafka, prepare_redis
-    from segue_cli.runtime.supervision import raise_if_crashed, supervise
+def _lock(settings: Settings) -> BaseFileLock:
+    os.umask(0o077)  # the home holds a password and listeners' data
+    settings.home.mkdir(parents=True, exist_ok=True)
+    return FileLock(settings.home / "up.lock")
 
-    asyncio.run(_check_own_servers(settings))
+
+def _launch(settings: Settings, services: Sequence[str]) -> None:
+    from segue_cli.runtime.servers import prepare_kafka, prepare_redis
+
+    # Services would wait for ever for a server whose address is mistyped.
+    own = {"kafka": bool(settings.kafka_servers), "redis": bool(settings.redis_url)}
+    asyncio.run(_check_servers(settings, **own))
     instance = _plan(settings)
     controller = ["controller"] if "kafka" in instance.servers else []
     http = [] if settings.http_port else ["http"]
-    require_free(instance.port, [*instance.servers, *controller, *SERVICES, *http])
+    require_free(instance.port, [*instance.servers, *controller, *services, *http])
     settings.instance_file.write_text(instance.model_dump_json(indent=2))
 
     prepare: dict[str, Callable[[Settings, Instance], list[str]]] = {
         "kafka": prepare_kafka,
         "redis": prepare_redis,
     }
-    supervise(
-        settings, instance, {name: prepare[name](settings, instance) for name in instance.servers}
-    )
+    servers = {name: prepare[name](settings, instance) for name in instance.servers}
+    supervise(settings, instance, servers, services)
+
+
+def _wait_for_services(settings: Settings) -> None:
     with working("Starting Kafka, Redis and the services") as progress:
 
         def watch(share: float) -> None:
@@ -103,6 +128,17 @@ def _start(settings: Settings) -> None:
             progress(share)
 
         wait_until_ready(settings, watch)
+
+
+def _wait_for_servers(settings: Settings) -> None:
+    give_up = time.monotonic() + READY_SECONDS
+    with working("Starting Kafka and Redis"):
+        while time.monotonic() < give_up:
+            raise_if_crashed(settings)
+            with suppress(Unavailable):
+                return asyncio.run(_check_servers(settings, kafka=True, redis=True))
+            time.sleep(0.25)
+    return asyncio.run(_check_servers(settings, kafka=True, redis=True))
 
 
 def _plan(settings: Settings) -> Instance:
@@ -128,14 +164,13 @@ def _plan(settings: Settings) -> Instance:
     )
 
 
-async def _check_own_servers(settings: Settings) -> None:
-    """Services would wait for ever for a server whose address is mistyped."""
-    if settings.kafka_servers:
+async def _check_servers(settings: Settings, kafka: bool, redis: bool) -> None:
+    if kafka:
         from segue.streams.topics import ensure_topics
 
         await ensure_topics(settings)
-    if settings.redis_url:
-        from segue.store.store import Store
+    if redis:
+        from segue.store.database import Database
 
-        async with Store.open(settings):
+        async with Database.open(settings):
             pass

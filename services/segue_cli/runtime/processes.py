@@ -17,7 +17,7 @@ from segue_cli.runtime.ports import LOOPBACK, ports_from
 # In the environment of each process. Unlike a file of process ids, it cannot go stale.
 INSTANCE_MARK = "SEGUE_INSTANCE"
 SUPERVISOR = "supervisor"
-_READY_SECONDS = 180
+READY_SECONDS = 180
 
 
 def running(settings: Settings) -> list[tuple[str, psutil.Process]]:
@@ -50,12 +50,12 @@ def describe(settings: Settings) -> list[ProcessStatus]:
 
 def wait_until_ready(settings: Settings, watch: Callable[[float], None] = lambda _: None) -> None:
     """`watch` is told the share that is ready."""
-    give_up = time.monotonic() + _READY_SECONDS
+    give_up = time.monotonic() + READY_SECONDS
     while waiting := [each for each in describe(settings) if not each.ready]:
         watch(1 - len(waiting) / (len(SERVICES) + 2))
         if time.monotonic() > give_up:
             raise Unavailable(
-                f"{waiting[0].name} is not ready after {_READY_SECONDS} s: {waiting[0].problem} "
+                f"{waiting[0].name} is not ready after {READY_SECONDS} s: {waiting[0].problem} "
                 f"The logs are in {settings.home / 'logs'}."
             )
         time.sleep(0.25)

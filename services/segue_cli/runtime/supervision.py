@@ -5,12 +5,12 @@ import re
 import shlex
 import subprocess
 import sys
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from configparser import RawConfigParser
 
-from segue.contracts.topics import SERVICES
 from segue.errors import SegueError
 from segue.settings import Instance, Settings
+from segue.streams.logs import readable
 from segue_cli.runtime.ports import LOOPBACK, ports_from
 from segue_cli.runtime.processes import INSTANCE_MARK
 
@@ -19,18 +19,24 @@ _LOG = "logs/supervisor.log"
 _PYTHON = [sys.executable, "-P", "-m"]
 
 
-def supervise(settings: Settings, instance: Instance, servers: Mapping[str, list[str]]) -> None:
+def supervise(
+    settings: Settings,
+    instance: Instance,
+    servers: Mapping[str, list[str]],
+    services: Sequence[str],
+) -> None:
     """Returns once the supervisor runs in the background."""
     config = RawConfigParser()
     config["supervisord"] = {"logfile": _LOG, "logfile_maxbytes": "5MB", "umask": "077"}
     for name, command in servers.items():
         config[f"program:{name}"] = _program(name, command) | {"priority": "1"}
-    for name in SERVICES:
+    for name in services:
         port = f"SEGUE_METRICS_PORT={ports_from(instance.port)[name]}"
         command = [*_PYTHON, "segue_cli", "run", name]
         config[f"program:{name}"] = _program(name, command) | {"environment": port}
-    # A group stops all at once, and before the servers.
-    config["group:services"] = {"programs": ",".join(SERVICES), "priority": "2"}
+    if services:
+        # A group stops all at once, and before the servers.
+        config["group:services"] = {"programs": ",".join(services), "priority": "2"}
     with (settings.home / "supervisor.conf").open("w") as file:
         config.write(file)
     (settings.home / "logs").mkdir(exist_ok=True)
@@ -58,7 +64,7 @@ def raise_if_crashed(settings: Settings) -> None:
     """For a fresh start, when a process that ends has failed and will fail again."""
     if crash := re.search(r"exited: (\w+)", (settings.home / _LOG).read_text()):
         log = settings.home / "logs" / f"{crash[1]}.log"
-        tail = "\n".join(log.read_text(errors="replace").splitlines()[-8:])
+        tail = "\n".join(map(readable, log.read_text(errors="replace").splitlines()[-8:]))
         raise SegueError(f"{crash[1]} stopped while starting. The end of {log}:\n{tail}")
 
 

@@ -41,5 +41,6 @@ class DeadLetter(Message):
     topic: str
     partition: int
     offset: int
+    appended: int  # the record's timestamp, in milliseconds
     size: int
     value: str

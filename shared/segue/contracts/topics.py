@@ -22,10 +22,12 @@ class Topic(StrEnum):
     MODELS = "models"
 
 
+# What listeners' data is made from.
+SOURCES = (Topic.SCROBBLES, Topic.IMPORTS, Topic.EDITS)
 # What each service's group consumes, in the order in which a change passes through them.
 INPUTS = {
     "trainer": (Topic.TRAINING,),
-    "centroids": (Topic.SCROBBLES, Topic.IMPORTS, Topic.EDITS, Topic.MODELS),
+    "centroids": (*SOURCES, Topic.MODELS),
     "transitions": (Topic.HISTORY_CHANGED,),
     "refiner": (Topic.TRANSITIONS_CHANGED,),
     "index": (Topic.REFINED_VECTORS,),

@@ -16,7 +16,6 @@ from redis.exceptions import RedisClusterException
 from segue.errors import SegueError, Unavailable
 from segue.settings import Settings
 
-FORMAT_VERSION = 1
 DURABLE = {"appendonly": "yes", "appendfsync": "always", "maxmemory-policy": "noeviction"}
 
 # One timeout for a whole round trip: redis-py's own costs a task and a timer for every reply.
@@ -125,10 +124,13 @@ class Database:
 
     def key(self, number: int, name: str) -> str:
         """A key in the bucket of a listener's or a spelling's id."""
-        return f"{self.namespace}:{{{number % self.buckets}}}:{name}"
+        return self.key_in(number % self.buckets, name)
 
     def global_key(self, name: str) -> str:
-        return f"{self.namespace}:{{all}}:{name}"
+        return self.key_in("all", name)
+
+    def key_in(self, bucket: int | str, name: str) -> str:
+        return f"{self.namespace}:{{{bucket}}}:{name}"
 
     def by_bucket(self, ids: Iterable[int]) -> list[list[int]]:
         """Groups of ids that share a bucket, each small enough for one command."""
@@ -214,7 +216,7 @@ class Database:
             return [await redis.execute_command(*command, target_nodes=node) for node in nodes]
 
     async def _check(self) -> None:
-        """Refuses a Redis that could lose listens, and a store that this version cannot read."""
+        """Refuses a Redis that could lose listens."""
         configs = await self._on_every_server("CONFIG GET", *DURABLE)
         if wrong := [
             f"`{name} {value}`"
@@ -225,18 +227,6 @@ class Database:
                 f"Redis at {self._address} could lose listens. "
                 f"Set {' and '.join(wrong)} in its configuration."
             )
-        key = self.global_key("format")
-        *_, (version, buckets) = await self.call(
-            ("HSETNX", key, "version", FORMAT_VERSION),
-            ("HSETNX", key, "buckets", self.buckets),
-            ("HMGET", key, "version", "buckets"),
-        )
-        if int(version) != FORMAT_VERSION:
-            raise SegueError(
-                f"The store has format {int(version)}, and this Segue reads format "
-                f"{FORMAT_VERSION}. Upgrade Segue."
-            )
-        self.buckets = int(buckets)
 
     @asynccontextmanager
     async def _outages(self) -> AsyncIterator[None]:

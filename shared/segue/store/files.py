@@ -7,7 +7,8 @@ folder of the version that serves it.
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from typing import TypeVar
+from shutil import copyfileobj
+from typing import IO, TypeVar
 from uuid import uuid4
 from zipfile import BadZipFile
 
@@ -58,7 +59,8 @@ class ModelFiles:
 
     def names(self) -> list[str]:
         """Of the models that are kept, oldest first."""
-        return self._having("shareable")
+        paths = self._files.glob(f"{self._root}/{_NAME}/shareable.npz")
+        return sorted(path.split("/")[-2] for path in paths)
 
     def highest_number(self) -> int:
         return max((int(name[1:]) for name in self._folders()), default=0)
@@ -103,10 +105,28 @@ class ModelFiles:
         with self._faults(version.model):
             others = [name for name in self.names() if name not in (version.model, version.before)]
             kept = {version.model, version.before, *others[-_SPARE_MODELS:]}
-            for name in filter(version.name.__gt__, self._having("private")):
-                self._files.rm(f"{self._root}/{name}/private.npz")
+            # With the drafts that a killed trainer has left.
+            for path in self._files.glob(f"{self._root}/{_NAME}/private.npz*"):
+                if path.split("/")[-2] < version.name:
+                    self._files.rm(path)
             for name in filter(version.name.__gt__, self._folders() - kept):
                 self._remove(name)
+
+    def needed_by(self, version: Version) -> list[str]:
+        """The files with which it serves, or goes back to the model before."""
+        folders = filter(None, {version.name, version.model, version.before})
+        found = (
+            path for each in folders for path in self._files.glob(f"{self._root}/{each}/*.npz")
+        )
+        return sorted("/".join(path.split("/")[-2:]) for path in found)
+
+    def copy_out(self, path: str, target: IO[bytes]) -> None:
+        with self._faults(path), self._files.open(f"{self._root}/{path}") as file:
+            copyfileobj(file, target)
+
+    def copy_in(self, path: str, source: IO[bytes]) -> None:
+        with self._creating(path) as file:
+            copyfileobj(source, file)
 
     def _folders(self) -> set[str]:
         return {path.rpartition("/")[2] for path in self._files.glob(f"{self._root}/{_NAME}")}
@@ -115,17 +135,17 @@ class ModelFiles:
         with self._faults(folder), suppress(FileNotFoundError):
             self._files.rm(f"{self._root}/{folder}", recursive=True)
 
-    def _having(self, part: str) -> list[str]:
-        paths = self._files.glob(f"{self._root}/{_NAME}/{part}.npz")
-        return sorted(path.split("/")[-2] for path in paths)
-
     def _write(self, folder: str, file_name: str, **parts: object) -> None:
-        path = f"{self._root}/{folder}/{file_name}.npz"
-        draft = f"{path}.{uuid4().hex}"
-        with self._faults(folder):
+        with self._creating(f"{folder}/{file_name}.npz") as file:
+            write_archive(file, **parts)
+
+    @contextmanager
+    def _creating(self, path: str) -> Iterator[IO[bytes]]:
+        draft = f"{self._root}/{path}.{uuid4().hex}"
+        with self._faults(path.partition("/")[0]):
             with self._files.open(draft, "wb") as file:
-                write_archive(file, **parts)
-            self._files.mv(draft, path)
+                yield file
+            self._files.mv(draft, f"{self._root}/{path}")
 
     def _read(self, folder: str, file_name: str, part: str, kind: type[T]) -> T:
         path = f"{self._root}/{folder}/{file_name}.npz"

@@ -128,6 +128,10 @@ class Histories:
         found = await self._database.look_up("heads", listeners)
         return {each: Head.decode(head) for each, head in found.items()}
 
+    async def tombstones(self, listeners: Iterable[int]) -> Tombstones:
+        found = await self._database.look_up("tombstones", listeners)
+        return packing.unpack_tombstones({each: it for each, it in found.items() if it}).latest()
+
     async def totals(self) -> Totals:
         sums: Counter[str] = Counter()
         for flat in await self._database.from_every_bucket("HGETALL", "totals"):

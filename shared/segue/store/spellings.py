@@ -44,9 +44,8 @@ class Spellings:
 
     async def last_sweep(self) -> bytes:
         """While this stays the same, a spelling that was added need not be added again."""
-        _, token = await self._database.call(
-            ("HSETNX", self._sweeps, "last", uuid4().hex), ("HGET", self._sweeps, "last")
-        )
+        while not (token := (await self._database.call(("HGET", self._sweeps, "last")))[0]):
+            await self.begin_sweep()
         return bytes(token)
 
     async def begin_sweep(self) -> None:

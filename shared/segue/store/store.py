@@ -11,6 +11,7 @@ from segue.store.accounts import Accounts
 from segue.store.database import Database
 from segue.store.diaries import Diaries
 from segue.store.feedback import Feedbacks
+from segue.store.format import open_format
 from segue.store.histories import Histories
 from segue.store.imports import Imports
 from segue.store.models import Models
@@ -50,6 +51,7 @@ class Store:
     async def open(cls, settings: Settings) -> AsyncIterator[Self]:
         """Raises Unavailable while Redis is down, and SegueError where it is unfit."""
         async with Database.open(settings) as database:
+            await open_format(database)
             yield cls(database, settings.models)
 
     @cached_property

@@ -15,6 +15,7 @@ from segue.contracts.scrobbles import Rejection
 from segue.streams import metrics
 from segue.streams.freshness import oldest_cause, timed_batch
 from segue.streams.kafka import HEARTBEAT_SECONDS, SESSION_SECONDS, Kafka
+from segue.streams.offsets import Offsets
 from segue.streams.service import Record, Service
 from segue.streams.stopping import PARTING_SECONDS, end
 
@@ -56,7 +57,7 @@ async def run_agent(
             try:
                 await asyncio.sleep(0 if len(events) == _GATHER_RECORDS else rested - monotonic())
                 began = monotonic()
-                records = [cast(Record, event.message) for event in events]
+                records = [_record_of(event.message) for event in events]
                 with timed_batch(oldest_cause(records)):
                     await service.health.through_outages(partial(process, records))
                 metrics.RECORDS.inc(len(events))
@@ -82,7 +83,11 @@ async def run_agent(
 
     async def commit() -> None:
         if finished:
-            await cast(Any, app.consumer)._commit(dict(finished))
+            # Another copy may have come further meanwhile.
+            async with Offsets.open(service.settings) as offsets:
+                done = await offsets.finished(service.name, list(finished))
+            if ahead := {each: at for each, at in finished.items() if at > done.get(each, at)}:
+                await cast(Any, app.consumer)._commit(ahead)
 
     async def leave_group() -> None:
         thread = cast(Any, app.consumer)._thread
@@ -92,7 +97,7 @@ async def run_agent(
         while await gained.wait():
             gained.clear()
             # Faust takes a commit that a rebalance has refused for done, and never repeats it.
-            await commit()
+            await service.health.through_outages(commit)
             if on_gain:
                 await service.health.through_outages(on_gain)
 
@@ -119,6 +124,11 @@ async def run_agent(
             with suppress(Exception):  # then the successor waits a little, or reads again
                 await asyncio.wait_for(step(), PARTING_SECONDS)
         end()
+
+
+def _record_of(message: Any) -> Record:
+    where = message.topic, message.partition, message.offset
+    return Record(*where, round(1000 * message.timestamp), message.value, message.headers)
 
 
 def _app(service: Service) -> faust.App:

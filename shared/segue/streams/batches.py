@@ -1,7 +1,7 @@
 """The batch loop: read what has gathered, handle it, and only then commit."""
 
 import asyncio
-from collections.abc import AsyncIterator, Awaitable, Callable
+from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
 from contextlib import asynccontextmanager, suppress
 from functools import partial
 from itertools import chain
@@ -13,6 +13,7 @@ from aiokafka import AIOKafkaConsumer, ConsumerRebalanceListener, TopicPartition
 from aiokafka.errors import KafkaError
 
 from segue.streams import metrics
+from segue.streams.bundles import Bundle
 from segue.streams.freshness import oldest_cause, timed_batch
 from segue.streams.memory import release_memory
 from segue.streams.service import Record, Service
@@ -53,10 +54,8 @@ async def consume(
 class Inbox:
     """A service's topics. Whatever is fetched and not finished is read again after a crash."""
 
-    def __init__(
-        self, consumer: AIOKafkaConsumer, membership: "_Membership", commits: "_Commits"
-    ) -> None:
-        self.membership = membership
+    def __init__(self, service: Service, consumer: AIOKafkaConsumer, commits: "_Commits") -> None:
+        self.membership = _Membership(service, self._start_afresh)
         self.firsts: list[Any] = []  # of each partition, in the last fetch
         self._consumer = consumer
         self._commits = commits
@@ -78,7 +77,7 @@ class Inbox:
             "max_poll_interval_ms": 3_600_000,  # training takes as long as it takes
         }
         async with service.consumer(**options) as consumer, asyncio.TaskGroup() as tasks:
-            inbox = cls(consumer, _Membership(service), commits := _Commits(consumer))
+            inbox = cls(service, consumer, commits := _Commits(consumer))
             consumer.subscribe(service.namespace.inputs(service.name), listener=inbox.membership)
             tasks.create_task(commits.keep_up(before_commit))
             try:
@@ -97,6 +96,13 @@ class Inbox:
             release_memory()
         return list(chain.from_iterable(fetched.values()))
 
+    def put_back(self, bundles: Sequence[Bundle]) -> None:
+        """The end of the last fetch, which is then fetched again."""
+        firsts = {TopicPartition(it.topic, it.partition): it.first for it in reversed(bundles)}
+        self._fetched |= firsts
+        for partition in self._consumer.assignment() & firsts.keys():
+            self._consumer.seek(partition, firsts[partition])
+
     @property
     def is_behind(self) -> bool:
         """Whether the broker is known to hold more of a partition that has unfinished records."""
@@ -108,10 +114,15 @@ class Inbox:
         self._commits.done(self._fetched)
         self._fetched, self._finished = {}, monotonic()
 
+    def _start_afresh(self) -> None:
+        """Reading goes on from the group's offsets, which may be past these by now."""
+        self._fetched.clear()
+        self._commits.forget()
+
 
 class _Membership(ConsumerRebalanceListener):  # type: ignore[misc]
-    def __init__(self, service: Service) -> None:
-        self._health = service.health
+    def __init__(self, service: Service, on_assigned: Callable[[], None]) -> None:
+        self._health, self._on_assigned = service.health, on_assigned
         self.has_gained = False
 
     def on_partitions_revoked(self, revoked: set[TopicPartition]) -> None:
@@ -120,6 +131,7 @@ class _Membership(ConsumerRebalanceListener):  # type: ignore[misc]
     def on_partitions_assigned(self, assigned: set[TopicPartition]) -> None:
         self._health.assigned(assigned)
         self.has_gained = bool(assigned)
+        self._on_assigned()
 
 
 class _Commits:
@@ -128,6 +140,7 @@ class _Commits:
     def __init__(self, consumer: AIOKafkaConsumer) -> None:
         self._consumer = consumer
         self._done: dict[TopicPartition, int] = {}
+        self._in_hand: dict[TopicPartition, int] = {}
         self._waiting, self.caught_up = asyncio.Event(), asyncio.Event()
         self.caught_up.set()
 
@@ -136,19 +149,22 @@ class _Commits:
         self._waiting.set()
         self.caught_up.clear()
 
+    def forget(self) -> None:
+        self._done, self._in_hand = {}, {}
+
     async def keep_up(self, before: Callable[[], Awaitable[None]] | None) -> None:
         while await self._waiting.wait():
             self._waiting.clear()
-            offsets, self._done = self._done, {}
+            self._in_hand, self._done = self._done, {}
             if before:
                 await before()
             # A lost partition's new owner reads those records again.
-            offsets = {each: offsets[each] for each in self._consumer.assignment() & offsets.keys()}
+            own = self._consumer.assignment() & self._in_hand.keys()
             try:
-                if offsets:
-                    await self._consumer.commit(offsets)
+                if own:
+                    await self._consumer.commit({each: self._in_hand[each] for each in own})
             except KafkaError:
-                self.done(offsets | self._done)
+                self.done(self._in_hand | self._done)
             if not self._waiting.is_set():
                 self.caught_up.set()
             await asyncio.sleep(_COMMIT_SECONDS)

@@ -13,7 +13,7 @@ from aiokafka.errors import CorruptRecordException
 
 
 class Record(NamedTuple):
-    """aiokafka's and Faust's records have these fields too."""
+    """aiokafka's records have these fields too."""
 
     topic: str
     partition: int
@@ -28,15 +28,15 @@ class Bundle:
     topic: str
     partition: int
     offset: int  # the last that it covers
-    _first: int  # earlier records have been read before
+    first: int  # earlier records have been read before
     _batch: Any
 
     def unpack(self) -> list[Any]:
         """Once only. Each record has an `offset` and a `value`."""
         # A transaction's marker is no record, but must be committed past like one.
         records = [] if self._batch.is_control_batch else list(self._batch)
-        if self._batch.base_offset < self._first:
-            return [record for record in records if record.offset >= self._first]
+        if self._batch.base_offset < self.first:
+            return [record for record in records if record.offset >= self.first]
         return records
 
     @property

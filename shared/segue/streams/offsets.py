@@ -1,8 +1,9 @@
 """How far the services have read."""
 
 import asyncio
-from collections.abc import AsyncIterator, Callable, Mapping
+from collections.abc import AsyncIterator, Callable, Iterable, Mapping
 from contextlib import asynccontextmanager
+from datetime import datetime
 from typing import Self
 
 from aiokafka import AIOKafkaConsumer, TopicPartition
@@ -27,7 +28,7 @@ class Offsets:
         consumer: AIOKafkaConsumer,
     ) -> None:
         self.kafka = kafka
-        self._namespace = namespace
+        self.namespace = namespace
         self._admin = admin
         self._consumer = consumer
 
@@ -41,7 +42,7 @@ class Offsets:
             yield cls(namespace, kafka, admin, consumer)
 
     async def ends(self, *topics: Topic) -> dict[TopicPartition, int]:
-        described = await self._admin.describe_topics(list(map(self._namespace.topic, topics)))
+        described = await self._admin.describe_topics(list(map(self.namespace.topic, topics)))
         partitions = [
             TopicPartition(topic["topic"], partition["partition"])
             for topic in described
@@ -49,34 +50,57 @@ class Offsets:
         ]
         return dict(await self._consumer.end_offsets(partitions))
 
+    async def firsts(self, partitions: Iterable[TopicPartition]) -> dict[TopicPartition, int]:
+        return dict(await self._consumer.beginning_offsets(list(partitions)))
+
+    async def firsts_since(
+        self, time: datetime, partitions: Iterable[TopicPartition]
+    ) -> dict[TopicPartition, int]:
+        """Of the partitions that have a record from then or later."""
+        asked = dict.fromkeys(partitions, int(time.timestamp() * 1000))
+        found = await self._consumer.offsets_for_times(asked)
+        return {each: first.offset for each, first in found.items() if first}
+
+    async def cluster(self) -> str:
+        return str((await self._admin.describe_cluster())["cluster_id"])
+
     async def size(self, topic: Topic) -> int:
         """How many records the topic holds."""
         ends = await self.ends(topic)
-        return sum(ends.values()) - sum((await self._consumer.beginning_offsets(ends)).values())
+        return sum(ends.values()) - sum((await self.firsts(ends)).values())
 
     async def lag(self, service: str, ends: Mapping[TopicPartition, int] | None = None) -> int:
         """How many records before `ends` (default: all so far) the service has yet to finish."""
         ends = ends or await self.ends(*INPUTS[service])
-        try:
-            done = await self.positions(service, list(ends))
-        except CoordinatorNotAvailableError:  # a new cluster has none until a group asks for one
-            done = await self._consumer.beginning_offsets(list(ends))
+        done = await self.finished(service, list(ends))
         return sum(max(0, end - done[partition]) for partition, end in ends.items())
+
+    async def finished(
+        self, service: str, partitions: list[TopicPartition]
+    ) -> dict[TopicPartition, int]:
+        """How far the service is known to have come."""
+        try:
+            return await self.positions(service, partitions)
+        except CoordinatorNotAvailableError:  # a new cluster has none until a group asks for one
+            return await self.firsts(partitions)
 
     async def positions(
         self, service: str, partitions: list[TopicPartition]
     ) -> dict[TopicPartition, int]:
         """Where the service's group would go on reading."""
-        firsts = await self._consumer.beginning_offsets(partitions)
-        group = self._namespace.group(service)
+        firsts = await self.firsts(partitions)
+        group = self.namespace.group(service)
         committed = await self._admin.list_consumer_group_offsets(group, partitions=partitions)
         return {each: max(first, committed[each].offset) for each, first in firsts.items()}
+
+    async def is_running(self, service: str) -> bool:
+        (reply,) = await self._admin.describe_consumer_groups([self.namespace.group(service)])
+        return bool(reply.to_object()["groups"][0]["members"])
 
     async def require_running(self, service: str) -> None:
         """So that nobody waits an hour for a service that is not there."""
         for _ in range(_RESTART_SECONDS):
-            (reply,) = await self._admin.describe_consumer_groups([self._namespace.group(service)])
-            if reply.to_object()["groups"][0]["members"]:
+            if await self.is_running(service):
                 return
             await asyncio.sleep(1)
         raise Unavailable(f"The {service} service is not running. See `segue status`.")

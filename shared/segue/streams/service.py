@@ -71,6 +71,7 @@ class Service:
                 topic=record.topic,
                 partition=record.partition,
                 offset=record.offset,
+                appended=record.timestamp,
                 size=len(rejection.value),
                 value=rejection.value[:MAX_DEAD_LETTER_BYTES].decode(errors="replace"),
             )

@@ -1,64 +1,76 @@
-"""Creates the topics of a namespace."""
+"""Creates and checks the topics of a namespace."""
 
 import asyncio
+from collections.abc import Iterable
 
 from aiokafka.admin import AIOKafkaAdminClient, NewTopic
 from aiokafka.admin.config_resource import ConfigResource, ConfigResourceType
 from aiokafka.errors import TopicAlreadyExistsError, UnknownTopicOrPartitionError, for_code
 
+from segue.contracts.topic_plans import USUAL_REPLICAS, TopicPlan
 from segue.contracts.topics import Namespace, Topic
 from segue.errors import SegueError, Unavailable
 from segue.settings import Settings
 from segue.streams.kafka import Kafka
 
-_HOUR, _DAY = 3_600_000, 86_400_000
-_SOURCES = (Topic.SCROBBLES, Topic.IMPORTS, Topic.EDITS)
-_PARTITIONED = (*_SOURCES, Topic.HISTORY_CHANGED, Topic.REQUESTS)
-_SHORT_LIVED = (Topic.REQUESTS, Topic.REPLIES, Topic.TRAINING)
-_TIMESTAMPS = "message.timestamp.type"
+
+def plan_topics(settings: Settings, brokers: int = USUAL_REPLICAS) -> dict[Topic, TopicPlan]:
+    name, replicas = Namespace(settings.namespace).topic, min(USUAL_REPLICAS, brokers)
+    return {
+        topic: TopicPlan.of(topic, name(topic), settings.partitions, settings.replicas or replicas)
+        for topic in Topic
+    }
+
+
+async def survey(
+    admin: AIOKafkaAdminClient, settings: Settings
+) -> tuple[dict[Topic, TopicPlan], dict[Topic, TopicPlan]]:
+    """The topics as they should be on this cluster, and those that exist as they are."""
+    plans = plan_topics(settings, len((await admin.describe_cluster())["brokers"]))
+    partitions = {each["topic"]: each["partitions"] for each in await admin.describe_topics()}
+    topics = {plan.name: topic for topic, plan in plans.items() if partitions.get(plan.name)}
+    asked = [ConfigResource(ConfigResourceType.TOPIC, name) for name in topics]
+    found = {}
+    for reply in await admin.describe_configs(asked):
+        for code, message, _, name, entries in reply.resources:
+            if code != UnknownTopicOrPartitionError.errno:
+                _raise_for(code, f"describe {name}", message)
+                found[topics[name]] = TopicPlan(
+                    name=name,
+                    partitions=len(partitions[name]),
+                    replicas=len(partitions[name][0]["replicas"]),
+                    config={key: value or "" for key, value, *_ in entries},
+                )
+    return plans, found
 
 
 async def ensure_topics(settings: Settings) -> None:
     """Safe to run from several services at once. A topic that exists is left as it is."""
-    namespace = Namespace(settings.namespace)
     async with Kafka(settings).admin() as admin:
-        existing = await admin.list_topics()
-        if missing := [topic for topic in Topic if namespace.topic(topic) not in existing]:
-            replicas = min(3, len((await admin.describe_cluster())["brokers"]))
-            reply = await admin.create_topics([_new(each, settings, replicas) for each in missing])
-            for name, code, message in reply.topic_errors:
-                if code not in (0, TopicAlreadyExistsError.errno):
-                    kind = Unavailable if for_code(code).retriable else SegueError
-                    raise kind(f"Kafka did not create {name}: {message or for_code(code).message}")
-        await _check_timestamps(admin, [namespace.topic(topic) for topic in _SOURCES])
+        # A broker hears of a new topic a moment after the controller has confirmed it.
+        for _ in range(100):
+            plans, found = await survey(admin, settings)
+            if not (missing := [plan for topic, plan in plans.items() if topic not in found]):
+                break
+            await _create(admin, missing)
+            await asyncio.sleep(0.1)
+        else:
+            raise Unavailable(f"Kafka has made {missing[0].name}, but does not show it.")
+    for topic, plan in plans.items():
+        if objection := plan.objection(topic, found[topic]):
+            raise SegueError(f"{objection} `segue topics` shows all that differs.")
 
 
-def _new(topic: Topic, settings: Settings, replicas: int) -> NewTopic:
-    retention, segment = (_HOUR, _HOUR) if topic in _SHORT_LIVED else (7 * _DAY, _DAY)
-    config = {"retention.ms": str(retention), "segment.ms": str(segment)}
-    if topic in _SOURCES:
-        config[_TIMESTAMPS] = "LogAppendTime"
-    if replicas == 1 and topic in (*_SOURCES, Topic.DEAD_LETTERS):
-        # Kafka acknowledges before it writes to disk, and here no replica makes up for that.
-        config["flush.messages"] = "1"
-    if replicas == 3:
-        config["min.insync.replicas"] = "2"
-    partitions = settings.partitions if topic in _PARTITIONED else 1
-    name = Namespace(settings.namespace).topic(topic)
-    return NewTopic(name, partitions, replicas, topic_configs=config)
+async def _create(admin: AIOKafkaAdminClient, plans: Iterable[TopicPlan]) -> None:
+    new = [NewTopic(it.name, it.partitions, it.replicas, topic_configs=it.config) for it in plans]
+    for name, code, message in (await admin.create_topics(new)).topic_errors:
+        if code != TopicAlreadyExistsError.errno:
+            _raise_for(code, f"create {name}", message)
 
 
-async def _check_timestamps(admin: AIOKafkaAdminClient, names: list[str]) -> None:
-    """Deletions are ordered against listens by the broker's clock, never by a producer's."""
-    wanted = [ConfigResource(ConfigResourceType.TOPIC, name, {_TIMESTAMPS: None}) for name in names]
-    # A broker hears of a new topic a moment after the controller has confirmed it.
-    for _ in range(50):
-        found = [each for reply in await admin.describe_configs(wanted) for each in reply.resources]
-        if all(code != UnknownTopicOrPartitionError.errno for code, *_ in found):
-            break
-        await asyncio.sleep(0.2)
-    for code, _, _, name, entries in found:
-        if code:
-            raise Unavailable(f"Kafka cannot describe {name}: {for_code(code).message}")
-        if entries[0][1] != "LogAppendTime":
-            raise SegueError(f"Set {_TIMESTAMPS}=LogAppendTime on the topic {name}.")
+def _raise_for(code: int, deed: str, message: str | None) -> None:
+    if code:
+        error = for_code(code)
+        kind = Unavailable if error.retriable else SegueError
+        cause = (message or error.message).rstrip(".")
+        raise kind(f"Kafka did not {deed}: {cause}. `segue topics` prints what to ask for.")

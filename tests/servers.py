@@ -85,22 +85,25 @@ def clients(urls):
         yield [stack.enter_context(Redis.from_url(url)) for url in urls]
 
 
+def plan_node(home, password=None):
+    """The settings and the plan of a lone instance, and its ports."""
+    home.mkdir()
+    password = password or uuid4().hex
+    ports = ports_from(first := choose_block())
+    plan = settings.Instance(
+        port=first,
+        redis_password=password,
+        servers=[],
+        kafka_servers=f"{LOOPBACK}:{ports['kafka']}",
+        redis_url=f"redis://:{password}@{LOOPBACK}:{ports['redis']}/0",
+        http="",
+    )
+    return Instance(home).settings, plan, ports
+
+
 def _nodes(folder, kind):
-    """For each: the settings and the plan of a lone instance, and its ports."""
-    password, nodes = uuid4().hex, []
-    for number in range(NODES):
-        (home := folder / f"{kind}-{number}").mkdir()
-        ports = ports_from(first := choose_block())
-        plan = settings.Instance(
-            port=first,
-            redis_password=password,
-            servers=[kind],
-            kafka_servers=f"{LOOPBACK}:{ports['kafka']}",
-            redis_url=f"redis://:{password}@{LOOPBACK}:{ports['redis']}/0",
-            http="",
-        )
-        nodes.append((Instance(home).settings, plan, ports))
-    return nodes
+    password = uuid4().hex
+    return [plan_node(folder / f"{kind}-{number}", password) for number in range(NODES)]
 
 
 def _answers(call, *arguments):
