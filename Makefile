@@ -5,7 +5,7 @@ PEERS := tests/bench/peers/requirements
 # Segue starts many processes, and without a cache each would compile every library anew.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: help install demo test test-commands test-parts bench bench-scale lint pins asyncapi fuzz
+.PHONY: help install demo test test-commands test-parts bench bench-scale lint pins asyncapi fuzz chaos
 
 help: ## List these targets
 	@grep -E '^[a-z-]+:.*##' Makefile | sed -E 's/:.*## /\t/'
@@ -30,6 +30,9 @@ bench: $(INSTALLED) .venv-peers/installed ## Measure speed beside peers; ARGS="-
 
 bench-scale: $(INSTALLED) ## Measure 40 million listens, 200,000 listeners, idling and a cluster
 	$(BIN)/python -m tests.bench --at-scale $(ARGS)
+
+chaos: $(INSTALLED) ## Inject 103 faults under traffic; ARGS="--seed 1 --only kill" picks others
+	$(BIN)/python -m tests.chaos $(ARGS)
 
 fuzz: $(INSTALLED) ## Fuzz each parser for a minute; ARGS="edits --seconds 600" picks one
 	$(BIN)/uv pip install --quiet --python .venv -c constraints.txt atheris
