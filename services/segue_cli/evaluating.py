@@ -29,7 +29,7 @@ def read_corpus(paths: Sequence[Path], options: Options) -> Corpus:
         notices.print(f"Skipped {skipped:,} rows that `segue import` would skip too.")
     arrivals = intake.arrivals()
     corpus = Corpus.of(arrivals.listens, arrivals.spellings)
-    if not len(corpus.plays):
+    if not len(corpus):
         raise SegueError("These files hold no play.")
     return corpus
 

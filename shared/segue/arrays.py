@@ -1,4 +1,4 @@
-"""Array types, and the few operations on sorted columns that the pure code is written in."""
+"""Array types, and the few operations on columns that the pure code is written in."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, fields
@@ -78,6 +78,12 @@ def ranges(starts: Ints, sizes: Ints) -> Ints:
     return np.asarray(shifts + np.arange(len(shifts)))
 
 
+def spans(starts: Ints, stops: Ints) -> tuple[Ints, Ints]:
+    """The rows of all these spans, and for each row the span that it came from."""
+    sizes = stops - starts
+    return ranges(starts, sizes), np.arange(len(sizes)).repeat(sizes)
+
+
 def find(sorted_keys: Ints, keys: Ints) -> Ints:
     """The position of each key among `sorted_keys`, or -1."""
     if not (len(sorted_keys) and len(keys)):
@@ -103,6 +109,26 @@ def number(values: Ints) -> tuple[Ints, Ints]:
     starts = starts_run(ordered)
     places[order] = starts.cumsum() - 1
     return ordered[starts], places
+
+
+def first_of_each(values: Ints) -> Ints:
+    """The rows, in order, at which a value comes for the first time."""
+    return np.sort(np.unique(values, return_index=True)[1])
+
+
+def best(scores: Floats, count: int, among: Bools | None = None) -> Ints:
+    """The places of the highest scores, highest first, and the earlier first in a tie."""
+    places = np.arange(len(scores)) if among is None else np.flatnonzero(among)
+    if len(places) > count:
+        # All that tie with the last stay in, so that the earliest of them wins.
+        least = np.partition(scores[places], -count)[-count]
+        places = places[scores[places] >= least]
+    return places[np.argsort(-scores[places], kind="stable")[:count]]
+
+
+def unit(vectors: Floats) -> Floats:
+    """Of length 1 along the last axis. A vector of no length stays so."""
+    return np.asarray(vectors / np.linalg.norm(vectors, axis=-1, keepdims=True).clip(min=1e-9))
 
 
 def order_by(*columns: Ints) -> Ints:

@@ -166,7 +166,7 @@ def test_in_a_large_catalogue_the_tail_is_reached_by_links_and_by_filters(
     monkeypatch.setattr(pool, "HEAD", 20)
     monkeypatch.setattr(pool, "FROM_THE_TAIL", 30)
     discovery = replace(model.discovery, evidence=replace(model.discovery.evidence))
-    plays, names = MappedPlays.of(corpus.plays, model.map), model.map.artist_names
+    plays, names = corpus.mapped(model.map), model.map.artist_names
     head, scenes = discovery.evidence.pools.head.artists, np.array(list(map(scene_of, names)))
     user, planted = next((u, it) for u, it in simulation.planted.items() if it.moves_in is None)
     profile = Profile.of(plays[plays.listener == listener_id(user)], model.map)

@@ -1,6 +1,7 @@
 import pytest
 
-from segue.training.schedule import DAY, HOUR, Attempt, Totals, has_settled, is_due
+from segue.history.calendar import DAY
+from segue.training.schedule import HOUR, Attempt, Totals, has_settled, is_due
 
 TRAINED = Attempt(time=0, totals=Totals(listens=50_000, changes=50_000), succeeded=True)
 

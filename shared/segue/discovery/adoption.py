@@ -10,8 +10,8 @@ from typing import Self
 import numpy as np
 from scipy.sparse import csr_array, vstack
 
-from segue.arrays import Floats, Ints
-from segue.discovery.factors import SEASON, Factors, unit
+from segue.arrays import Floats, Ints, unit
+from segue.discovery.factors import SEASON, Factors
 from segue.discovery.ledger import TAKEN_UP, Ledger, saturate
 from segue.discovery.sequences import Sequences
 

@@ -6,7 +6,7 @@ from typing import Self
 import numpy as np
 from scipy.sparse import csr_array
 
-from segue.arrays import Floats, starts_run
+from segue.arrays import Floats, starts_run, unit
 from segue.discovery.ledger import Ledger, decay, saturate
 from segue.matrices import scaled, tally, top_axes
 
@@ -42,10 +42,6 @@ def low_rank_ease(plays: csr_array, rank: int, ridge: float) -> Floats:
     """V such that V Vᵀ is the ridge regression of every artist on all: EASE, in linear space."""
     strengths, axes = top_axes(plays, rank)
     return np.asarray(axes * strengths / np.sqrt(strengths**2 + ridge))
-
-
-def unit(vectors: Floats) -> Floats:
-    return np.asarray(vectors / np.linalg.norm(vectors, axis=-1, keepdims=True).clip(min=1e-9))
 
 
 def _weeks(ledger: Ledger) -> csr_array:

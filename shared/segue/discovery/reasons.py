@@ -5,10 +5,9 @@ from collections.abc import Callable
 import numpy as np
 from scipy.sparse import csr_array
 
-from segue.arrays import Floats, Ints, ranges
+from segue.arrays import Floats, Ints, ranges, unit
 from segue.discovery.candidates import Outlook
 from segue.discovery.evidence import TRENDING_WEEKS, Evidence
-from segue.discovery.factors import unit
 from segue.discovery.interests import SEASONAL
 from segue.discovery.signals import Source
 

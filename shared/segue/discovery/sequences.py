@@ -6,8 +6,7 @@ from typing import Self
 import numpy as np
 from scipy.sparse import csr_array
 
-from segue.arrays import Bools, Floats, Ints, order_by, starts_run
-from segue.discovery.factors import unit
+from segue.arrays import Bools, Floats, Ints, order_by, starts_run, unit
 from segue.discovery.ledger import Ledger, decay
 from segue.history.plays import starts_listening
 from segue.matrices import blocks, scaled, strongest, top_axes

@@ -6,9 +6,8 @@ from typing import TypeAlias
 import numpy as np
 from scipy.sparse import csr_array
 
-from segue.arrays import Bools, Floats, Ints
+from segue.arrays import Bools, Floats, Ints, unit
 from segue.discovery.evidence import Evidence
-from segue.discovery.factors import unit
 from segue.discovery.interests import (
     FORTNIGHT,
     LIFETIME,

@@ -3,7 +3,7 @@
 import numpy as np
 from pydantic import BaseModel
 
-from segue.arrays import Floats
+from segue.arrays import Bools, Floats, Ints
 
 RESAMPLES = 1000
 
@@ -26,3 +26,9 @@ def estimate(values: Floats) -> Estimate:
     )
     low, high = np.percentile(means, [2.5, 97.5])
     return Estimate(mean=float(values.mean()), low=float(low), high=float(high))
+
+
+def mean_by(groups: Ints, values: Floats | Bools) -> Floats:
+    """One value a listener or source, so that the busy ones count no more than the others."""
+    _, which = np.unique(groups, return_inverse=True)
+    return np.asarray(np.bincount(which, values) / np.bincount(which))

@@ -35,9 +35,6 @@ class Audience:
     def without(self, songs: Ints) -> Self:
         return replace(self, filter=self.filter.without(self.stage.repertoire.songs.keys[songs]))
 
-    def alone(self, member: int) -> Self:
-        return replace(self, members=[self.members[member]])
-
     def liking(self, songs: Ints) -> Floats:
         """(members, songs), at most 1: the song, its artist and its place count alike."""
         if not self.members:

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from segue.arrays import Ints, distinct, starts_run
+from segue.arrays import Ints, distinct, first_of_each, starts_run
 from segue.contracts.playlists import SavePlaylist
 from segue.errors import TooLittleData
 from segue.history.playlists import edition_of, is_shared, owner_of
@@ -101,7 +101,7 @@ def _albums(songs: MusicMap, corpus: Corpus | None, lists: Sequences) -> Ints:
 
 def _programmes(lists: Sequences, playlists: Sequence[SavePlaylist]) -> Programmes:
     """Each song once, where it first comes."""
-    lists = lists[np.sort(np.unique(lists.sequence << 32 | lists.song, return_index=True)[1])]
+    lists = lists[first_of_each(lists.sequence << 32 | lists.song)]
     starts = np.flatnonzero(starts_run(lists.sequence))
     kept = [playlists[number] for number in lists.sequence[starts].tolist()]
     return Programmes(

@@ -5,11 +5,10 @@ from functools import cached_property
 
 import numpy as np
 
-from segue.arrays import Floats, Ints
+from segue.arrays import Floats, Ints, best
 from segue.playlists.cases import Cases
 from segue.playlists.patterns import Patterns
 from segue.playlists.programmes import Programmes
-from segue.playlists.tallies import best
 from segue.taste.map import MusicMap
 
 HITS = 4000

@@ -5,11 +5,22 @@ from typing import Self
 
 import numpy as np
 
-from segue.arrays import Bools, Floats, Ints, distinct, order_by, rank_in_run, starts_run
+from segue.arrays import (
+    Bools,
+    Floats,
+    Ints,
+    best,
+    distinct,
+    first_of_each,
+    order_by,
+    rank_in_run,
+    spans,
+    starts_run,
+)
 from segue.matrices import strongest
 from segue.playlists.patterns import MIN_SOURCES, coherence
 from segue.playlists.sequences import Sequences
-from segue.playlists.tallies import Tally, best, spans
+from segue.playlists.tallies import Tally
 from segue.playlists.variety import variety
 
 CASE_SONGS = 45
@@ -63,8 +74,7 @@ class Cases:
         found = Tally.of(self.holder[rows], self.merit[rows] * weights[which])
         top = best(found.total, 3 * RETRIEVED)
         # One case a source, so that a listener's habit is one vote.
-        _, firsts = np.unique(self.source[found.number[top]], return_index=True)
-        top = top[np.sort(firsts)[:RETRIEVED]]
+        top = top[first_of_each(self.source[found.number[top]])[:RETRIEVED]]
         return found.number[top], found.total[top]
 
     def votes(self, songs: Ints, weights: Floats) -> Tally:
@@ -73,9 +83,9 @@ class Cases:
         rows, which = spans(self.bounds[cases], self.bounds[cases + 1])
         voted = self.songs[rows]
         votes = Tally.of(voted, (scores**2 / (scores**2).sum())[which])
-        enough = votes.terms >= MIN_SOURCES
         if (public := self.public[cases]).all():
             return votes
+        enough = votes.terms >= MIN_SOURCES
         enough[votes.number.searchsorted(voted[public[which]])] = True
         return votes[enough]
 

@@ -45,6 +45,9 @@ class Draft:
     def __len__(self) -> int:
         return len(self.songs)
 
+    def song_at(self, end: End) -> int:
+        return self.songs[-1 if end is End.FINISH else 0]
+
     def setting(self, end: End = End.FINISH) -> Setting:
         """Cases are retrieved again whenever that end has grown."""
         if end not in self._settings:
@@ -100,8 +103,7 @@ class Draft:
     def why(self, song: int, end: End = End.FINISH) -> str:
         setting = self.setting(end)
         if song in setting.patterns.number:
-            beside = self.stage.repertoire.name(self.songs[-1 if end is End.FINISH else 0])
-            return f"Played right {end.value} {beside}"
+            return f"Played right {end.value} {self.stage.repertoire.name(self.song_at(end))}"
         if song in setting.votes.number:
             return "Played with the songs around it"
         return "Close on the map to the songs around it"
@@ -132,11 +134,8 @@ class Draft:
         return distances
 
     def _mark(self, song: int, end: End) -> None:
-        place, artist, album = (
-            self._next[end],
-            self.stage.artists[song],
-            self.stage.base.albums[song],
-        )
+        place = self._next[end]
+        artist, album = self.stage.artists[song], self.stage.base.albums[song]
         for side in End:
             own = place if side is end else -place
             self._next[side] = max(self._next[side], own + 1)

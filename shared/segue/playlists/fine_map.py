@@ -81,12 +81,13 @@ def _joined(music_map: MusicMap, named: dict[int, Entry], audience: dict[int, in
     new = [named[key] for key in keys.tolist()]
     credited = np.array([artist_key(entry.artist) for entry in new], np.uint64)
     new_artists = music_map.artist_aliases(credited)
-    artist_keys, firsts = np.unique(np.append(music_map.artist_keys, new_artists), True)
+    every_artist = np.append(music_map.artist_keys, new_artists)
+    artist_keys, firsts = np.unique(every_artist, return_index=True)
     names = music_map.artist_names + [entry.artist for entry in new]
     titles = music_map.titles + [entry.track for entry in new]
     artists = np.append(music_map.artist_keys[music_map.track_artists], new_artists)
     listeners = np.append(music_map.track_listeners, [audience[key] for key in keys.tolist()])
-    track_keys, order = np.unique(np.append(music_map.track_keys, keys), True)
+    track_keys, order = np.unique(np.append(music_map.track_keys, keys), return_index=True)
     return MusicMap(
         track_keys=track_keys,
         coordinates=np.zeros((len(order), 1), np.float32),

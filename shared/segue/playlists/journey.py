@@ -5,12 +5,11 @@ from contextlib import suppress
 
 import numpy as np
 
-from segue.arrays import Floats, Ints, distinct, rank_in_run
+from segue.arrays import Floats, Ints, best, distinct, rank_in_run
 from segue.discovery.candidates import Outlook
 from segue.errors import OffTheMap
 from segue.playlists.draft import Draft
 from segue.playlists.spaces import NEARBY, Space
-from segue.playlists.tallies import best
 from segue.ranking.heading import Course, heading
 from segue.ranking.profile import known_artists, on_the_map
 from segue.ranking.snapshot import Snapshot

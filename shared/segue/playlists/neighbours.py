@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from segue.arrays import distinct
+from segue.arrays import best, distinct
 from segue.playlists.stage import Stage
-from segue.playlists.tallies import Tally, best
+from segue.playlists.tallies import Tally
 from segue.playlists.taste import Taste
 from segue.taste.experts import MIN_VOTES, Expertise
 

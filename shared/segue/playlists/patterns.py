@@ -6,10 +6,10 @@ from typing import Any, Self, TypeVar
 
 import numpy as np
 
-from segue.arrays import Bools, Floats, Ints, Table, number, order_by, starts_run
+from segue.arrays import Bools, Floats, Ints, Table, number, order_by, spans, starts_run
 from segue.matrices import strongest
 from segue.playlists.sequences import Sequences
-from segue.playlists.tallies import Tally, spans
+from segue.playlists.tallies import Tally
 
 ALPHA = 0.5  # what each song less costs a pattern
 BETA = 0.5  # the usual penalty on popularity
@@ -34,9 +34,7 @@ class Patterns(Table):
         """Two neighbours in a `public` sequence count even where they occur only once."""
         parts = []
         for length in range(2, THETA + 1):
-            starts = sequences.stretches(length)
-            songs = _columns(sequences, starts, length)
-            which, phi = count_sources(order_key(songs), sequences.source[starts])
+            starts, songs, which, phi = _stretches(sequences, length)
             kept = (phi[which] >= MIN_SOURCES) | (public[starts] & (length == 2))
             example = np.full(len(phi), -1)
             example[which[kept]] = np.flatnonzero(kept)
@@ -64,9 +62,7 @@ def coherence(sequences: Sequences) -> Floats:
     """
     total = np.zeros(len(sequences))
     for length in range(2, THETA + 1):
-        starts = sequences.stretches(length)
-        songs = _columns(sequences, starts, length)
-        which, phi = count_sources(order_key(songs), sequences.source[starts])
+        starts, songs, which, phi = _stretches(sequences, length)
         example = np.empty(len(phi), int)
         example[which] = np.arange(len(which))
         songs = [column[example] for column in songs]
@@ -77,8 +73,11 @@ def coherence(sequences: Sequences) -> Floats:
     return total
 
 
-def _columns(sequences: Sequences, starts: Ints, length: int) -> list[np.ndarray[Any, Any]]:
-    return [sequences.song[starts + place].astype(np.uint64) for place in range(length)]
+def _stretches(sequences: Sequences, length: int) -> tuple[Ints, list[Ints], Ints, Ints]:
+    """Each stretch's first row, songs (a column a place) and pattern; and each pattern's phi."""
+    starts = sequences.stretches(length)
+    songs: list[Ints] = [sequences.song[starts + n].astype(np.uint64) for n in range(length)]
+    return starts, songs, *count_sources(order_key(songs), sequences.source[starts])
 
 
 def order_key(songs: Sequence[_Songs], forward: bool = True) -> _Songs:

@@ -4,16 +4,13 @@ from collections.abc import Collection
 
 import numpy as np
 
-from segue.arrays import Bools, Floats, Ints, distinct
+from segue.arrays import Bools, Floats, Ints, best, distinct, unit
 from segue.contracts.playlists import MakePlaylist, Programme
-from segue.discovery.factors import unit
 from segue.history.calendar import DAY
-from segue.history.feedback import Kind
 from segue.playlists.audience import Audience, least_misery
 from segue.playlists.draft import Draft, End, is_crowded
 from segue.playlists.neighbours import neighbours_ratings
 from segue.playlists.score import CONTEXT
-from segue.playlists.tallies import best
 from segue.playlists.taste import Taste
 from segue.taste.experts import Expertise
 
@@ -43,10 +40,7 @@ def choose_programme(
         return np.asarray(stage.schedule @ values.astype(np.float32))
 
     allowed = audience.filter.allows(songs)
-    ratings = [
-        predicted_ratings(audience, member, expertise, songs, request.novelty)
-        for member in range(len(audience.members))
-    ]
+    ratings = predicted_ratings(audience, expertise, songs, request.novelty)
     scores = least_misery(np.array([sums(allowed * each) / sizes for each in ratings]))
     # A few songs reach a high mean by chance, and fall short. A long programme would be cut.
     length = np.minimum((sizes / request.count) ** 2, np.sqrt(request.count / sizes))
@@ -90,24 +84,21 @@ def opening_song(
         songs = np.arange(len(stage))
     if not len(songs := songs[audience.filter.allows(songs)]):
         return None
-    ratings = [
-        predicted_ratings(audience, member, expertise, songs, request.novelty)
-        for member in range(len(audience.members))
-    ]
-    scores = (1 - request.context) * least_misery(np.array(ratings))
+    ratings = predicted_ratings(audience, expertise, songs, request.novelty)
+    scores = (1 - request.context) * least_misery(ratings)
     scores += request.context * (stage.points[songs] @ context(audience))
     return int(songs[scores.argmax()]), float(scores.max())
 
 
 def predicted_ratings(
-    audience: Audience, member: int, expertise: Expertise | None, songs: Ints, novelty: float
+    audience: Audience, expertise: Expertise | None, songs: Ints, novelty: float
 ) -> Floats:
-    """Their own rating, less the novelty factor, or else their neighbours' average."""
-    taste = audience.members[member]
-    own = taste.songs[songs]
-    theirs: Floats = _GUESS * audience.alone(member).liking(songs)[0]
+    """(members, songs): their own rating less the novelty factor, or their neighbours' average."""
+    stage, members = audience.stage, audience.members
+    own = np.array([each.songs[songs] for each in members])
+    theirs: Floats = _GUESS * audience.liking(songs)
     if expertise is not None:
-        rated = neighbours_ratings(audience.stage, expertise, taste).at(songs)
+        rated = np.array([neighbours_ratings(stage, expertise, each).at(songs) for each in members])
         theirs = np.where(rated > 0, rated, theirs)
     return np.asarray(np.where(own == 0, theirs, own - novelty * own.clip(min=0)))
 
@@ -120,10 +111,9 @@ def context(audience: Audience) -> Floats:
 
 def shown_lately(audience: Audience, days: int, now: float) -> Ints:
     """The songs that were shown to any member within the period, by the wall clock."""
-    shown = [each.listener.said.of(Kind.SHOWN) for each in audience.members]
-    keys = np.concatenate([each.song[each.appended > 1000 * (now - days * DAY)] for each in shown])
-    songs = audience.stage.repertoire.songs(keys)
-    return songs[songs >= 0] if days else songs[:0]
+    keys = [each.listener.said.shown_within(days, now).song for each in audience.members]
+    songs = audience.stage.repertoire.songs(np.concatenate(keys))
+    return songs[songs >= 0]
 
 
 def played_lately(taste: Taste, days: int) -> Ints:

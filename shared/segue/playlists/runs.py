@@ -6,12 +6,11 @@ from functools import cache
 import numpy as np
 from xxhash import xxh3_64_intdigest
 
-from segue.arrays import Bools, Ints, rank_in_run, run_lengths, starts_run
+from segue.arrays import Bools, Ints, rank_in_run, run_lengths, spans, starts_run
 from segue.catalogue.names import fold
 from segue.history.plays import starts_listening
 from segue.playlists.compilations import next_on_album
 from segue.playlists.sequences import MAX_SONGS, Sequences, new_album
-from segue.playlists.tallies import spans
 from segue.taste.map import MusicMap
 from segue.training.corpus import Corpus
 

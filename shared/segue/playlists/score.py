@@ -9,10 +9,9 @@ from typing import Self
 
 import numpy as np
 
-from segue.arrays import Floats, Ints, distinct
-from segue.discovery.factors import unit
+from segue.arrays import Floats, Ints, best, distinct, unit
 from segue.playlists.casebase import CaseBase
-from segue.playlists.tallies import Tally, best
+from segue.playlists.tallies import Tally
 
 CANDIDATES = 200
 # A setting is so many songs, each counting a little less than the one before.
@@ -41,10 +40,8 @@ class Setting:
         """After these songs, or else before them."""
         context = np.array(songs[: -CONTEXT - 1 : -1] if forward else songs[:CONTEXT])
         weights = DECAY ** np.arange(len(context), dtype=np.float32)
-        patterns, votes = (
-            base.patterns.completed(songs, forward),
-            base.cases.votes(context, weights),
-        )
+        patterns = base.patterns.completed(songs, forward)
+        votes = base.cases.votes(context, weights)
         return cls(base, beta, patterns, votes, unit(weights @ base.songs.coordinates[context]))
 
     def candidates(self) -> Ints:

@@ -4,11 +4,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from segue.arrays import Floats, Ints, distinct
+from segue.arrays import Floats, Ints, best, distinct
 from segue.playlists.draft import Draft, End, is_crowded
 from segue.playlists.score import Setting
 from segue.playlists.spaces import Space
-from segue.playlists.tallies import best
 
 # A list that only circles a few songs has no order to speak of. So a song loses for being like
 # the rest of the list, and gains for being like the seed, which keeps the list from straying.
@@ -39,7 +38,7 @@ def grow(draft: Draft, count: int) -> None:
                     songs = _from_the_map(draft, end) if run_out else _from_the_cases(draft, end)
                     setting = draft.setting(end)
                     offers[end] = _Offer(setting, songs, setting.scores(songs), points[songs])
-                offer, beside = offers[end], draft.songs[-1 if end is End.FINISH else 0]
+                offer, beside = offers[end], draft.song_at(end)
                 rest = (total - points[beside]) / max(len(draft) - 1, 1)
                 scores = offer.scores + offer.points @ (ANCHOR * seed - MOVING_ON * rest)
                 scores += draft.balance(offer.songs, end)
@@ -66,6 +65,5 @@ def _from_the_cases(draft: Draft, end: End) -> Ints:
 
 def _from_the_map(draft: Draft, end: End) -> Ints:
     songs = draft.roomiest(np.arange(len(draft.stage)), end)
-    return Space.holding(draft.stage, None, []).nearest(
-        draft.setting(end).direction, _FROM_THE_MAP, songs
-    )
+    fine_map = Space(draft.stage, None, draft.stage.points)
+    return fine_map.nearest(draft.setting(end).direction, _FROM_THE_MAP, songs)

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from segue.arrays import Floats, Ints, rank_in_run
+from segue.arrays import Floats, Ints, first_of_each
 from segue.playlists.draft import Draft
 from segue.playlists.spaces import NEARBY, Space
 
@@ -18,8 +18,7 @@ def similar(draft: Draft, space: Space, count: int) -> None:
     if np.count_nonzero(draft.free(songs)) < 2 * count:
         songs = space.nearest(point, len(songs), space.songs[draft.free(space.songs)])
     # One song an artist reaches so far.
-    order = np.argsort(draft.stage.artists[songs], kind="stable")
-    firsts = np.sort(order[rank_in_run(draft.stage.artists[songs[order]]) == 0])
+    firsts = first_of_each(draft.stage.artists[songs])
     reach = space.distances(songs[firsts[:count]], point).max(initial=1e-3)
     reason = f"Close to {draft.stage.repertoire.name(draft.songs[0])} on the map"
 

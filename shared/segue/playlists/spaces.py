@@ -6,10 +6,9 @@ from typing import Self
 
 import numpy as np
 
-from segue.arrays import Floats, Ints
+from segue.arrays import Floats, Ints, best
 from segue.playlists.draft import Draft, is_crowded
 from segue.playlists.stage import Stage
-from segue.playlists.tallies import best
 from segue.taste.atlas import Atlas
 
 NEARBY = 100

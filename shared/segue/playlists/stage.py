@@ -6,9 +6,8 @@ from typing import Self
 import numpy as np
 from scipy.sparse import csr_array
 
-from segue.arrays import Floats, Ints
+from segue.arrays import Floats, Ints, unit
 from segue.catalogue.imported import Imported
-from segue.discovery.factors import unit
 from segue.playlists.casebase import CaseBase
 from segue.playlists.runs import album_key
 from segue.ranking.places import Places

@@ -1,12 +1,11 @@
-"""Sums over a few songs of many, and lists of rows laid end to end."""
+"""Sums over a few songs of many."""
 
 from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
 
-from segue.arrays import Floats, Ints, Table, find, order_by, ranges, run_lengths, starts_run
-from segue.ranking import order
+from segue.arrays import Floats, Ints, Table, find, order_by, run_lengths, starts_run
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,14 +26,3 @@ class Tally(Table):
     def at(self, numbers: Ints) -> Floats:
         """The total of each, or 0."""
         return np.asarray(np.append(self.total, 0)[find(self.number, numbers)])
-
-
-def spans(starts: Ints, stops: Ints) -> tuple[Ints, Ints]:
-    """The rows of all these spans, and for each row the span that it came from."""
-    sizes = stops - starts
-    return ranges(starts, sizes), np.arange(len(sizes)).repeat(sizes)
-
-
-def best(scores: Floats, count: int) -> Ints:
-    """The places of the highest scores, highest first, and the earlier first in a tie."""
-    return order.best(scores, np.ones(len(scores), bool), count)

@@ -5,13 +5,11 @@ from typing import Self
 
 import numpy as np
 
-from segue.arrays import Floats, Ints
-from segue.contracts.edits import LOVED, NEUTRAL
+from segue.arrays import Floats, Ints, best, unit
 from segue.contracts.requests import Options
-from segue.discovery.factors import unit
 from segue.history.feedback import Kind
 from segue.playlists.stage import Stage
-from segue.playlists.tallies import Tally, best
+from segue.playlists.tallies import Tally
 from segue.ranking.listener import Listener
 from segue.ranking.profile import history_window
 
@@ -38,8 +36,8 @@ class Taste:
         skipped = repertoire.tracks(
             heard.track[heard.skipped].repeat(listener.listens[heard.skipped])
         )
-        plays = count(played[history_window(listener.plays.time, options)])
-        skips = count(skipped)
+        plays = _count(played[history_window(listener.plays.time, options)])
+        skips = _count(skipped)
 
         songs = np.zeros(len(stage), np.float32)
         songs[plays.number] = np.log1p(plays.total) / np.log1p(plays.total.max(initial=1))
@@ -47,7 +45,7 @@ class Taste:
             skips.total + plays.at(skips.number) + _BENEFIT_OF_DOUBT
         )
         stars = said.of(Kind.SONG_RATING)
-        _rate(songs, repertoire.find_tracks(stars.track, stars.song), stars.value)
+        _rate(songs, repertoire.find_tracks(stars.track, stars.song), stars.liking)
         rated = np.flatnonzero(songs)
         left_out = repertoire.artists(said.of(Kind.LEFT_OUT).artist)
         songs[rated[np.isin(stage.artists[rated], left_out)]] = 0
@@ -55,7 +53,7 @@ class Taste:
         totals = np.bincount(stage.artists[rated], songs[rated], len(repertoire.artist_names))
         artists = np.sign(totals) * np.sqrt(np.abs(totals) / np.abs(totals).max(initial=1))
         stars = said.of(Kind.ARTIST_RATING)
-        _rate(artists, named := repertoire.artists(stars.artist), stars.value)
+        _rate(artists, named := repertoire.artists(stars.artist), stars.liking)
         artists[left_out[left_out >= 0]] = 0
 
         liked = rated[songs[rated] > 0]
@@ -69,10 +67,10 @@ class Taste:
         )
 
 
-def count(songs: Ints) -> Tally:
+def _count(songs: Ints) -> Tally:
     known = songs[songs >= 0]
     return Tally.of(known, np.ones(len(known)))
 
 
-def _rate(ratings: Floats, numbers: Ints, stars: Ints) -> None:
-    ratings[numbers[numbers >= 0]] = (stars[numbers >= 0] - NEUTRAL) / (LOVED - NEUTRAL)
+def _rate(ratings: Floats, numbers: Ints, liking: Floats) -> None:
+    ratings[numbers[numbers >= 0]] = liking[numbers >= 0]

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from segue.arrays import Bools, Floats, Ints, Table, find
+from segue.arrays import Bools, Floats, Ints, Table, find, first_of_each
 from segue.taste.map import MusicMap
 
 SONGS_NEAR_END = 20
@@ -44,8 +44,7 @@ def expert_songs(
     votes = count_votes(expertise, find_experts(expertise, songs, centre, but))
     artists = music_map.track_artists[votes.track]
     wanted = np.flatnonzero(~excluded[artists] & ~np.isin(artists, music_map.track_artists[songs]))
-    _, firsts = np.unique(artists[wanted], return_index=True)
-    return votes[wanted[np.sort(firsts)]]
+    return votes[wanted[first_of_each(artists[wanted])]]
 
 
 def find_experts(expertise: Expertise, songs: Ints, centre: Floats, but: int | None) -> Ints:

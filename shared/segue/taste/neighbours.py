@@ -29,7 +29,6 @@ class NeighbourGraph:
     """Rows that share a point share a node: a crowd of equal nodes would cut the graph apart."""
 
     def __init__(self, points: Floats) -> None:
-        self._points = points
         self._rows = np.lexsort(points.T)
         firsts = np.flatnonzero(starts_run(*points[self._rows].T))
         self._nodes = points[self._rows[firsts]]

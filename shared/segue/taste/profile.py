@@ -8,7 +8,6 @@ import numpy as np
 
 from segue.arrays import Bools, Floats, Ints, Table, starts_run
 from segue.history.calendar import week_of
-from segue.history.plays import Plays
 from segue.history.tallies import Tallies
 from segue.taste.map import MusicMap
 
@@ -26,11 +25,6 @@ class MappedPlays(Table):
     time: Ints
     track: Ints  # -1 where the map has the artist, but not the track
     artist: Ints
-
-    @classmethod
-    def of(cls, plays: Plays, music_map: MusicMap) -> Self:
-        tracks, artists = music_map.tracks(plays.track), music_map.artists(plays.artist)
-        return cls(plays.listener, plays.time, tracks, artists).where(artists >= 0)
 
 
 @dataclass(frozen=True)

@@ -6,7 +6,7 @@ from heapq import heapify, heappop, heappush
 import numpy as np
 from scipy.spatial import KDTree
 
-from segue.arrays import Bools, Floats
+from segue.arrays import Bools, Floats, unit
 from segue.taste.transitions import Transitions
 
 LONGEST_PERCENT = 30
@@ -22,9 +22,8 @@ def refine(transitions: Transitions) -> Transitions:
 
 
 def longest(transitions: Transitions) -> Transitions:
-    lengths = np.linalg.norm(transitions.vector, axis=1)
     count = math.ceil(len(transitions) * LONGEST_PERCENT / 100)
-    chosen = transitions[np.lexsort((transitions.listener, -lengths))[:count]]
+    chosen = transitions[np.lexsort((transitions.listener, -transitions.length))[:count]]
     return chosen[np.argsort(chosen.listener)]
 
 
@@ -56,7 +55,7 @@ class _Neighbourhoods:
 
     def __init__(self, starts: Floats, vectors: Floats) -> None:
         self._tree = KDTree(starts, leafsize=48, balanced_tree=False)
-        self._directions = vectors / np.linalg.norm(vectors, axis=1, keepdims=True).clip(min=1e-12)
+        self._directions = unit(vectors)
         self._near, self._apart = self._look(slice(None), 2 * NEIGHBOURS)
         # For each vector, those who have or had it as a neighbour.
         self._watchers: list[set[int]] = [set() for _ in range(len(starts))]

@@ -32,6 +32,10 @@ class Transitions(Table):
     def vector(self) -> Floats:
         return np.asarray(self.end.astype(float) - self.start)
 
+    @property
+    def length(self) -> Floats:
+        return np.asarray(np.linalg.norm(self.vector, axis=1))
+
 
 def find_transitions(weeks: Weeks) -> Transitions:
     """The transition of each listener who has one, in order of listener."""

@@ -60,9 +60,9 @@ def _name_map(
 ) -> MusicMap:
     """Each track and artist goes by the spelling that is sent most often."""
     usual = corpus.meanings[order_by(-corpus.uses)]
-    tracks = _first_of_each(usual, usual.track, track_keys)
+    tracks = _first_with(usual, usual.track, track_keys)
     artist_keys, track_artists = np.unique(artist_aliases(tracks.artist), return_inverse=True)
-    artists = _first_of_each(usual, usual.artist, artist_keys)
+    artists = _first_with(usual, usual.artist, artist_keys)
     return MusicMap(
         track_keys=track_keys,
         coordinates=points,
@@ -78,6 +78,7 @@ def _name_map(
     )
 
 
-def _first_of_each(meanings: Meanings, column: Ints, keys: Ints) -> Meanings:
+def _first_with(meanings: Meanings, column: Ints, keys: Ints) -> Meanings:
+    """For each key, the first row that has it in this column."""
     distinct, firsts = np.unique(column, return_index=True)
     return meanings[firsts[find(distinct, keys)]]

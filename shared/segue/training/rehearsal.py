@@ -25,8 +25,8 @@ from segue.taste.transitions import Transitions, find_transitions
 from segue.training.corpus import Corpus
 from segue.training.maps import learn_map
 
-# Cuts lie so many steps before the present. A step is a quarter, or less in a short record.
-_STEPS_BACK = (1, 2, 3, 4, 5, 6)
+# Cuts lie a step apart, back from the present. A step is a quarter, or less in a short record.
+_CUTS = 6
 _LONGEST_STEP = 13 * WEEK
 # More listeners than this, at one cut, no longer improve the ranker.
 _MAX_LISTENERS = 1000
@@ -78,12 +78,14 @@ class Rehearsal:
 def rehearsals(corpus: Corpus, dimensions: int) -> Iterator[Rehearsal]:
     """Latest first, as far back as it helps and there is enough for a map."""
     span = corpus.now - corpus.began
-    step = int(np.clip(span // (_STEPS_BACK[-1] + 2), WEEK, _LONGEST_STEP))
+    step = int(np.clip(span // (_CUTS + 2), WEEK, _LONGEST_STEP))
     full = 0
     with suppress(TooLittleData):
-        for back in _STEPS_BACK:
-            yield (rehearsal := Rehearsal.at(corpus.now - int(back * step), corpus, dimensions))
-            if (full := full + (len(rehearsal.cases) == _MAX_LISTENERS)) == _ENOUGH_FULL_CUTS:
+        for back in range(1, _CUTS + 1):
+            rehearsal = Rehearsal.at(corpus.now - back * step, corpus, dimensions)
+            yield rehearsal
+            full += len(rehearsal.cases) == _MAX_LISTENERS
+            if full == _ENOUGH_FULL_CUTS:
                 return
 
 

@@ -2,9 +2,11 @@
 
 from pydantic import BaseModel
 
+from segue.history.calendar import DAY
+
 MIN_CHANGES = 1000
 CHANGED_SHARE = 0.1
-HOUR, DAY = 3600, 86_400
+HOUR = 3600
 # While more than this share of the waiting changes is fresh, an import is still running.
 _SETTLED_SHARE = 0.01
 

@@ -113,7 +113,7 @@ def test_neighbours_rate_what_the_listener_has_not(world, simulation):
     audience = Audience.of(world.stage, [world.listener(user)], MakePlaylist(user=user), NOW)
     songs = world.stage.base.from_map
     alone, helped = (
-        predicted_ratings(audience, 0, each, songs, 0) for each in (None, world.snapshot.expertise)
+        predicted_ratings(audience, each, songs, 0)[0] for each in (None, world.snapshot.expertise)
     )
     own = audience.members[0].songs[songs]
     np.testing.assert_array_equal(helped[own != 0], own[own != 0])

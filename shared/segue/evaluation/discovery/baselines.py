@@ -7,7 +7,7 @@ import numpy as np
 from scipy.sparse import csr_array, csr_matrix
 from threadpoolctl import threadpool_limits
 
-from segue.arrays import Floats, runs, starts_run
+from segue.arrays import Floats, starts_run
 from segue.evaluation.discovery.inputs import Inputs, Weighting
 from segue.evaluation.discovery.task import Measure
 from segue.history.calendar import WEEK
@@ -104,7 +104,7 @@ def ease_and_trending(
 
 def als(inputs: Inputs, measure: Measure, fold_in: bool, window: float, **settings: Any) -> Floats:
     model, requests = inputs.als(window, **settings), inputs.task.requests[measure]
-    listeners = np.searchsorted(list(dict(runs(inputs.ledger.plays.listener))), requests.listener)
+    listeners = np.searchsorted(inputs.task.past.listeners, requests.listener)
     tastes = model.user_factors[listeners]
     if fold_in:
         plays = csr_matrix(inputs.counts(measure, np.inf, window).log1p())

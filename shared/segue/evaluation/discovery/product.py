@@ -12,6 +12,7 @@ from segue.discovery.ranker import Ranker
 from segue.discovery.truth import LIST_LENGTH
 from segue.errors import OffTheMap
 from segue.evaluation.discovery.task import Requests, Task, rows_before
+from segue.evaluation.thesis import published
 from segue.history.feedback import Feedback
 from segue.history.listens import Listens
 from segue.ranking.filters import Filter
@@ -24,9 +25,6 @@ from segue.training.corpus import Corpus
 from segue.training.learn import Lessons, complete, learn
 from segue.training.model import SharedModel
 from segue.training.rehearsal import derive_field
-
-# The thesis's angles compare only in its number of dimensions.
-_DIMENSIONS = 10
 
 
 def snapshot_of(model: SharedModel, stored: Corpus) -> Snapshot:
@@ -45,8 +43,9 @@ class Product:
     def at(cls, cut: int, corpus: Corpus) -> tuple[Self, Lessons]:
         """Trained on the plays before the cut. Raises TooLittleData."""
         task = Task.at(cut, corpus)
-        lessons = Lessons.of(task.past, _DIMENSIONS)
-        model = learn(task.past, _DIMENSIONS, lessons=lessons)
+        # The thesis's angles compare only in its number of dimensions.
+        lessons = Lessons.of(task.past, published.DIMENSIONS)
+        model = learn(task.past, published.DIMENSIONS, lessons=lessons)
         return cls(snapshot_of(model, task.past), task, corpus), lessons
 
     def with_ranker(self, ranker: Ranker) -> Self:

@@ -5,9 +5,8 @@ from dataclasses import replace
 
 import numpy as np
 
-from segue.arrays import Floats, Ints, find, runs
+from segue.arrays import Floats, Ints, find, runs, unit
 from segue.contracts.requests import DEFAULT_REGION
-from segue.discovery.factors import unit
 from segue.discovery.ranker import Ranker
 from segue.discovery.signals import Source
 from segue.evaluation.discovery.product import Product, snapshot_of

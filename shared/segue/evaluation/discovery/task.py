@@ -10,6 +10,7 @@ from segue.arrays import Bools, Floats, Ints, find, runs
 from segue.discovery.ledger import TAKEN_UP, Ledger
 from segue.discovery.truth import LIST_LENGTH, FirstPlays, ndcg
 from segue.errors import SegueError, TooLittleData
+from segue.evaluation.intervals import mean_by
 from segue.history.calendar import WEEK
 from segue.taste.profile import MappedPlays, present_taste
 from segue.training.corpus import Corpus
@@ -48,9 +49,7 @@ class Requests:
 
     def ndcg(self, lists: Ints) -> Floats:
         """For each listener, the mean over their requests."""
-        _, which = np.unique(self.listener, return_inverse=True)
-        scores = ndcg(self.hits(lists), self.truth.sum(axis=1))
-        return np.bincount(which, scores) / np.bincount(which)
+        return mean_by(self.listener, ndcg(self.hits(lists), self.truth.sum(axis=1)))
 
     def best(self, scores: Floats) -> Ints:
         """The lists that these (requests, artists) scores give."""
@@ -100,9 +99,8 @@ class Task:
         upcoming.truth[np.arange(len(soon)), soon.artist] = True
 
         distances = _distances(past, artists, asked)
-        middle = np.nanmedian(
-            np.where(np.isnan(distances).all(1, keepdims=True), 0, distances), axis=1
-        )
+        off_the_map = np.isnan(distances).all(axis=1, keepdims=True)
+        middle = np.nanmedian(np.where(off_the_map, 0, distances), axis=1)
         task = cls(cut, past, artists, plays, {}, distances)
         requests: dict[Measure, Requests] = {
             "discovery": discovery,
@@ -124,12 +122,10 @@ class Task:
 
 def rows_before(listeners: Ints, times: Ints, requests: Requests) -> list[slice]:
     """For each request, its listener's earlier rows of a table with these two columns."""
-    own = dict(runs(listeners))
+    histories = map(dict(runs(listeners)).__getitem__, requests.listener.tolist())
     return [
         slice(rows.start, rows.start + int(np.searchsorted(times[rows], time)))
-        for rows, time in zip(
-            map(own.__getitem__, requests.listener.tolist()), requests.time, strict=True
-        )
+        for rows, time in zip(histories, requests.time, strict=True)
     ]
 
 

@@ -5,8 +5,8 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 from pydantic import BaseModel
 
-from segue.arrays import Bools, Floats, Ints, rank_in_run
-from segue.evaluation.intervals import Estimate, estimate
+from segue.arrays import Floats, Ints, rank_in_run
+from segue.evaluation.intervals import Estimate, estimate, mean_by
 from segue.evaluation.playlists.baselines import Baselines, Tuning, families
 from segue.evaluation.playlists.splits import Trial
 from segue.playlists.patterns import BETA
@@ -33,7 +33,7 @@ def tune(trial: Trial, baselines: Baselines, rows: Ints) -> dict[str, Tuning]:
     ranks = _baseline_ranks(trial, baselines, trial.validation, rows, every)
     sources = trial.validation.source[rows]
     hits = {
-        tuning: _by_source(each <= HITS_AT, sources).mean()
+        tuning: mean_by(sources, each <= HITS_AT).mean()
         for tuning, each in zip(every, ranks, strict=True)
     }
     return {name: max(grid, key=hits.__getitem__) for name, grid in grids.items()}
@@ -49,8 +49,8 @@ def next_track(
     return [
         NextTrack(
             method=name,
-            hit_rate=estimate(_by_source(each <= HITS_AT, sources)),
-            mrr=estimate(_by_source((each <= DEPTH) / each, sources)),
+            hit_rate=estimate(mean_by(sources, each <= HITS_AT)),
+            mrr=estimate(mean_by(sources, (each <= DEPTH) / each)),
             tuning=tunings[name]._asdict() if name in tunings else {},
         )
         for name, each in ranks.items()
@@ -99,8 +99,3 @@ def _baseline_ranks(
             scores[barred] = -np.inf
             ranks[row, column] = np.count_nonzero(scores >= scores[truth])
     return ranks
-
-
-def _by_source(values: Floats | Bools, sources: Ints) -> Floats:
-    which = np.unique(sources, return_inverse=True)[1]
-    return np.asarray(np.bincount(which, values) / np.bincount(which))

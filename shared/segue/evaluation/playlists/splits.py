@@ -5,9 +5,8 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from segue.arrays import Floats
+from segue.arrays import Floats, unit
 from segue.contracts.playlists import SavePlaylist
-from segue.discovery.factors import unit
 from segue.errors import TooLittleData
 from segue.playlists.building import learn_cases
 from segue.playlists.fine_map import gather_songs

@@ -29,11 +29,11 @@ def measure_statistics(listeners: int, found: Transitions, music_map: MusicMap) 
         ("3.2", "Song to next start", _to_next(songs, starts), 58.00),
         ("3.2", "Start to next song", _to_next(starts, songs), 25.45),
         ("3.2", "End to next song", _to_next(ends, songs), 32.00),
-        ("3.2", "Length of a refined transition", _lengths(refined), 75.92),
+        ("3.2", "Length of a refined transition", refined.length, 75.92),
         ("3.3", "Start to next start", _to_next(starts), 28.22),
         ("3.3", "End to next end", _to_next(ends), 29.52),
     ]
-    histogram = np.bincount((_lengths(found) // _BIN_WIDTH).astype(int))
+    histogram = np.bincount((found.length // _BIN_WIDTH).astype(int))
     return Statistics(
         counts=[Count(name=name, value=value, published=its) for name, value, its in counts],
         distances=[
@@ -43,13 +43,9 @@ def measure_statistics(listeners: int, found: Transitions, music_map: MusicMap) 
         lengths=Histogram(
             edges=[_BIN_WIDTH * each for each in range(len(histogram) + 1)],
             counts=histogram.tolist(),
-            least_long=min(_lengths(long), default=None),
+            least_long=min(long.length, default=None),
         ),
     )
-
-
-def _lengths(transitions: Transitions) -> Floats:
-    return np.asarray(np.linalg.norm(transitions.vector, axis=1))
 
 
 def _to_next(points: Floats, targets: Floats | None = None) -> Floats:
