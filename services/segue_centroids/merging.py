@@ -4,6 +4,7 @@ import asyncio
 from dataclasses import replace
 from math import inf
 from time import monotonic
+from typing import NamedTuple, Self
 
 import numpy as np
 
@@ -39,6 +40,23 @@ def scope_of(listens: Listens, tombstones: Tombstones) -> Scope:
     return scope | dict.fromkeys(tombstones.listener[erasure].tolist())
 
 
+class _Work(NamedTuple):
+    """`scope` covers all of the arrivals and tombstones."""
+
+    scope: Scope
+    arrivals: Arrivals
+    tombstones: Tombstones
+
+    def only(self, listeners: list[int]) -> Self:
+        wanted = np.array(sorted(listeners), np.int64)
+        listens, stones = self.arrivals.listens, self.tombstones
+        return type(self)(
+            {each: self.scope[each] for each in listeners},
+            replace(self.arrivals, listens=listens.where(find(wanted, listens.listener) >= 0)),
+            stones.where(find(wanted, stones.listener) >= 0),
+        )
+
+
 class Merger:
     def __init__(self, store: Store) -> None:
         self._store = store
@@ -60,7 +78,7 @@ class Merger:
                 listens = arrivals.listens[order[rows.get(share, slice(0))]].distinct()
                 stones = tombstones[tombstones.listener % count == share]
                 scope = scope_of(listens, stones)
-                await self._settle(scope, replace(arrivals, listens=listens), stones)
+                await self._settle(_Work(scope, replace(arrivals, listens=listens), stones))
                 listeners.extend(scope)
 
         # All must have ended before a failed batch is tried again.
@@ -71,28 +89,30 @@ class Merger:
 
     async def derive(self, scope: Scope) -> None:
         """Brings these listeners' weeks up to the model that serves."""
-        await self._settle(scope, Arrivals(Listens.empty(), {}, {}), Tombstones.of([]))
+        await self._settle(_Work(scope, Arrivals(Listens.empty(), {}, {}), Tombstones.of([])))
 
-    async def _settle(self, scope: Scope, arrivals: Arrivals, tombstones: Tombstones) -> None:
+    async def _settle(self, work: _Work) -> None:
         if monotonic() > self._looked + _LOOK_SECONDS:
             await self._follow_model()
-        pending = scope
-        while pending:
+        pending = work
+        while pending.scope:
             version = self._version
-            conflicts = await self._try(pending, arrivals, tombstones)
+            conflicts = await self._try(*pending)
             metrics.CONFLICTS.inc(len(conflicts))
             # A switch in mid-write may be swept up before this write has landed.
             await self._follow_model()
-            pending = (
-                {each: scope[each] for each in conflicts} if self._version == version else scope
-            )
+            if self._version != version:
+                pending = work
+            elif conflicts:
+                pending = work.only(conflicts)
+            else:
+                return
 
     async def _try(self, scope: Scope, arrivals: Arrivals, tombstones: Tombstones) -> list[int]:
+        """Returns the listeners whom somebody else wrote first."""
         music_map = self._map
         held = await self._store.histories.read(scope, self._version.name)
-        stored, listeners = held.listens(), np.sort(np.fromiter(scope, np.int64, len(scope)))
-        new = arrivals.listens.where(find(listeners, arrivals.listens.listener) >= 0)
-        tombstones = tombstones.where(find(listeners, tombstones.listener) >= 0)
+        stored, new = held.listens(), arrivals.listens
         tombstones = Tombstones.concatenate([held.tombstones(), tombstones]).latest()
         listens = Listens.concatenate([stored, new]).distinct() if len(stored) else new
         meanings = await self._store.spellings.meanings(listens.spelling, arrivals.spellings)

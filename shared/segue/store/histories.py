@@ -107,7 +107,10 @@ def listens_key(database: Database, listener: int) -> str:
 
 
 def portions(heads: Mapping[int, Head]) -> Iterator[Scope]:
-    """Whole histories, few enough at a time to read and hold at once."""
+    """Whole histories, few enough at a time to read and hold at once.
+
+    There is always a portion, if only an empty one.
+    """
     listeners = np.array(sorted(heads), np.int64)
     # A listener without listens still costs a read.
     sizes = np.array([heads[each].listens + 100 for each in listeners.tolist()])

@@ -121,6 +121,11 @@ def pack_summary(summary: Summary) -> bytes:
     return head + b"".join(_records(table.columns(), kind).tobytes() for table, kind in tables)
 
 
+def summary_until(data: bytes) -> int:
+    """Of a packed summary, without unpacking its tables."""
+    return int(_SUMMARY.unpack_from(data)[0])
+
+
 def unpack_summary(data: bytes) -> Summary:
     until, count = _SUMMARY.unpack_from(data)
     met = np.frombuffer(data, _ENCOUNTER, count, _SUMMARY.size)

@@ -33,18 +33,19 @@ class Summaries:
 
     async def read(self, listener: int, *, whole: bool = False) -> tuple[Summary, Listens]:
         """The listens begin with the last minutes before the summary ends."""
-        key, field = listens_key(self._database, listener), str(listener)
-        summaries = self._database.key(listener, "summaries")
-        blocks, (data, weeks) = await self._database.run(
-            [
-                Step([("HGETALL", key)], None if whole else Guard(summaries, {field: b""})),
-                Step(self._look_up(listener)),
-            ]
-        )
-        if blocks:
-            return Summary.nothing(), packing.unpack_listens({listener: numbered(blocks[0])})
-        if found := await self._after(listener, data, weeks):
-            return found[0], packing.unpack_listens({listener: found[1]})
+        everything: Command = ("HGETALL", listens_key(self._database, listener))
+        if whole:
+            found = await self._database.call(everything)
+        else:
+            # A history without a summary comes whole in the same round trip.
+            no_summary = Guard(self._database.key(listener, "summaries"), {str(listener): b""})
+            steps = [Step([everything], no_summary), Step(self._look_up(listener))]
+            found, (data, weeks) = await self._database.run(steps)
+        if found:
+            return Summary.nothing(), packing.unpack_listens({listener: numbered(found[0])})
+        label, packed = _split(data)
+        if blocks := await self._blocks_after(listener, label, packed, weeks):
+            return packing.unpack_summary(packed), packing.unpack_listens({listener: blocks})
         return await self.read(listener, whole=True)
 
     async def renew(self, listeners: Sequence[int]) -> None:
@@ -65,9 +66,11 @@ class Summaries:
 
     async def _is_good(self, listener: int, head: Head) -> bool:
         data, weeks = await self._database.call(*self._look_up(listener))
-        if not data or abs(head.listens - _label_of(data).listens) >= LATEST_LISTENS // 2:
+        if not data:
             return False
-        return await self._after(listener, data, weeks) is not None
+        label, packed = _split(data)
+        is_recent = abs(head.listens - label.listens) < LATEST_LISTENS // 2
+        return is_recent and bool(await self._blocks_after(listener, label, packed, weeks))
 
     async def _make(self, listener: int) -> None:
         held = await self._histories.read({listener: None}, NO_MODEL.name)
@@ -76,27 +79,20 @@ class Summaries:
             return
         summary = Summary.of(listens, await self._spellings.meanings(listens.spelling))
         later = {week: block for week, block in found.blocks.items() if week >= summary.until}
-        label = _LABEL.pack(
-            found.head.revision ^ checksum(later), found.head.listens, RULES_VERSION
-        )
+        label = _Label(found.head.revision ^ checksum(later), found.head.listens, RULES_VERSION)
+        data = _LABEL.pack(*label) + packing.pack_summary(summary)
         key, field = self._database.key, str(listener)
-        write: Command = (
-            "HSET",
-            key(listener, "summaries"),
-            field,
-            label + packing.pack_summary(summary),
-        )
         # Or it could outlast an erasure.
-        await self._database.call(
-            write, guard=Guard(key(listener, "heads"), {field: found.head.encode()})
-        )
+        unchanged = Guard(key(listener, "heads"), {field: found.head.encode()})
+        write = "HSET", key(listener, "summaries"), field, data
+        await self._database.call(write, guard=unchanged)
 
-    async def _after(
-        self, listener: int, data: bytes, weeks: list[bytes]
-    ) -> tuple[Summary, dict[int, bytes]] | None:
-        """The summary and the blocks after it. None where what it covers has changed."""
-        label, summary = _label_of(data), packing.unpack_summary(data[_LABEL.size :])
-        later = [week for week in map(int, weeks) if week >= summary.until]
+    async def _blocks_after(
+        self, listener: int, label: _Label, packed: bytes, weeks: list[bytes]
+    ) -> dict[int, bytes] | None:
+        """Those that follow a summary. None where what it covers has changed."""
+        until = packing.summary_until(packed)
+        later = [week for week in map(int, weeks) if week >= until]
         if label.rules != RULES_VERSION or not later:
             return None
         head, found = await self._database.call(
@@ -104,9 +100,8 @@ class Summaries:
             ("HMGET", listens_key(self._database, listener), *later),
         )
         blocks = present(later, found)
-        is_true = Head.decode(head).revision ^ checksum(blocks) == label.revision
-        return (summary, blocks) if is_true else None
+        return blocks if Head.decode(head).revision ^ checksum(blocks) == label.revision else None
 
 
-def _label_of(data: bytes) -> _Label:
-    return _Label(*_LABEL.unpack_from(data))
+def _split(data: bytes) -> tuple[_Label, bytes]:
+    return _Label(*_LABEL.unpack_from(data)), data[_LABEL.size :]
