@@ -23,7 +23,7 @@ from segue.settings import Settings
 from segue.store.store import Store
 from segue.streams.dead_letters import read_letters
 from segue.streams.offsets import Offsets
-from segue_cli.tables import Parts, grid
+from segue_cli.layout import Parts, grid
 
 _SHOWN_CHARACTERS = 100
 _SCROBBLES_AT_ONCE = 10_000

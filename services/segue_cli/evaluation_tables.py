@@ -2,8 +2,8 @@
 
 from segue.evaluation.discovery.report import Character, DiscoveryReport
 from segue.evaluation.listens import Evaluation
+from segue_cli.layout import Parts, grid, ranged
 from segue_cli.playlist_tables import playlist_measures
-from segue_cli.tables import Parts, grid, ranged
 from segue_cli.thesis_tables import thesis
 
 _CHARACTER = [">Recall@20", ">Coverage", ">Popularity", ">Distance"]

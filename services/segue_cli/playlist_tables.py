@@ -1,7 +1,7 @@
 """The playlist measures as tables."""
 
 from segue.evaluation.playlists.report import PlaylistReport
-from segue_cli.tables import Parts, grid, ranged
+from segue_cli.layout import Parts, grid, ranged
 
 
 def playlist_measures(report: PlaylistReport) -> Parts:

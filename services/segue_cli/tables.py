@@ -1,28 +1,18 @@
 """Each result as text and tables."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
-from typing import TYPE_CHECKING
-
-from rich import box
-from rich.console import RenderableType
-from rich.table import Column, Table
+from collections.abc import Sequence
 
 from segue.contracts.edits import DISLIKED, LOVED
 from segue.contracts.playlists import Playlist, SavedProgrammes
 from segue.contracts.replies import History, Item, Preference, Preferences, Recommendations, Trained
-from segue_cli.reports import ImportReport, KeptModels, Status
-from segue_cli.terminal import printable
-
-if TYPE_CHECKING:
-    from segue.evaluation.intervals import Estimate
-
-Parts = Iterator[RenderableType]
+from segue_cli.layout import Parts, grid
+from segue_cli.reports import ImportReport, KeptModels, ListensReport, Status
 
 
 def status(report: Status) -> Parts:
     yield f"Kafka         {report.kafka}"
-    yield f"Redis         {re.sub(r':[^:/]*@', ':***@', report.redis)}"
+    yield f"Redis         {_without_password(report.redis)}"
     if report.http:
         yield f"HTTP          {report.http}"
     yield f"Listens       {report.listens:,} of {report.users:,} listeners"
@@ -38,6 +28,11 @@ def status(report: Status) -> Parts:
     yield grid(["Process", ">PID", "State", ">Lag", "Metrics"], rows)
 
 
+def _without_password(url: str) -> str:
+    """It stands before the host, or in the query."""
+    return re.sub(r"(^\w+://[^:/]*:)[^/]*(?=@)|([?&]password=)[^&]*", r"\1\2***", url)
+
+
 def imported(report: ImportReport) -> Parts:
     yield (
         f"Read {report.read:,} rows: {report.accepted:,} accepted, "
@@ -48,6 +43,18 @@ def imported(report: ImportReport) -> Parts:
     if report.skipped:
         yield grid(["Skipped as", ">Rows"], report.skipped.items())
         yield from report.examples
+
+
+def delivered(report: ListensReport) -> Parts:
+    """Of `segue import` and `segue sync`."""
+    counts, *skipped = imported(report)
+    yield counts
+    stored = f"Stored {report.stored:,}" if report.stored else "Nothing new was stored"
+    yield f"{stored}; {report.duplicates:,} were duplicates." if report.duplicates else f"{stored}."
+    yield from skipped
+    if report.passed_over:
+        yield f"Files that are no history, and were passed over: {report.passed_over:,}."
+    yield from report.notes
 
 
 def trained(reply: Trained) -> Parts:
@@ -158,19 +165,3 @@ def history(reply: History, every: int = 1) -> Parts:
         yield "There is no model yet, so no week has a centroid. Run `segue train`."
     else:
         yield "No transition: it takes 52 weeks with a centroid, and some movement."
-
-
-def grid(headings: Sequence[str], rows: Iterable[Sequence[object]]) -> Table:
-    """A heading that begins with ">" is aligned right."""
-    columns = [
-        Column(each.lstrip(">"), justify="right" if each[0] == ">" else "left", overflow="fold")
-        for each in headings
-    ]
-    table = Table(*columns, box=box.SIMPLE_HEAD, pad_edge=False, show_edge=False)
-    for row in rows:
-        table.add_row(*("" if cell is None else printable(str(cell)) for cell in row))
-    return table
-
-
-def ranged(value: "Estimate | None", style: str = ".2f") -> str:
-    return f"{value.mean:{style}} [{value.low:{style}}, {value.high:{style}}]" if value else "-"

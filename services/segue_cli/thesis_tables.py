@@ -12,7 +12,7 @@ from segue.evaluation.thesis.report import (
     ThesisReport,
     Trial,
 )
-from segue_cli.tables import Parts, grid, ranged
+from segue_cli.layout import Parts, grid, ranged
 
 _ANGLE_HEADINGS = [">Angle", ">Centre", ">All", ">Both"]
 

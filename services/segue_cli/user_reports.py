@@ -4,7 +4,7 @@ from typing import Literal
 
 from pydantic import BaseModel, Field
 
-from segue_cli.tables import Parts, grid
+from segue_cli.layout import Parts, grid
 
 
 class Issued(BaseModel):

@@ -8,7 +8,7 @@ from typer import Argument, Option, Typer
 
 from segue.errors import SegueError
 from segue.settings import Settings
-from segue_cli import import_tables, tables
+from segue_cli import tables
 from segue_cli.commands.asking import AsJson, DateFormat, Timezone
 from segue_cli.terminal import notices, show
 
@@ -32,7 +32,7 @@ def import_(
     from segue_cli.importing import import_files
 
     report = asyncio.run(import_files(Settings.load(), paths, Options(user, timezone, date_format)))
-    show(report, import_tables.delivered, as_json)
+    show(report, tables.delivered, as_json)
     if not report.accepted:
         raise SegueError("No listen was imported.")
 
@@ -54,7 +54,7 @@ def sync(
 
     listener = account if user is None else user
     report = asyncio.run(syncing.sync(Settings.load(), service, url, account, listener, full))
-    show(report, import_tables.delivered, as_json)
+    show(report, tables.delivered, as_json)
 
 
 @app.command()
