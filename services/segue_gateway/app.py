@@ -32,6 +32,8 @@ def build_app(backend: Backend, public_url: str | None) -> FastAPI:
         title="Segue",
         version=version("segue"),
         root_path=urlsplit(public_url or "").path,
+        # Both would load scripts from a CDN, on the origin where the page keeps its token.
+        docs_url=None,
         redoc_url=None,
         # Behind a proxy, a redirect could send a token to a plain HTTP address.
         redirect_slashes=False,
@@ -85,7 +87,7 @@ def _as_error(cause: Exception) -> SegueError:
     if isinstance(cause, RequestValidationError):
         fault = cause.errors()[0]
         return BadRequest(f"{fault['loc'][-1]}: {fault['msg']}")
-    return NotFound("There is no such route, or not for this method. /docs lists them.")
+    return NotFound("There is no such route, or not for this method. /openapi.json lists them.")
 
 
 class _Finishing:

@@ -1,17 +1,39 @@
 """The checks of plays and times that both scrobbling protocols make."""
 
-from segue.contracts.fields import EARLIEST_TIME
-from segue.contracts.scrobbles import CLOCK_TOLERANCE, Scrobble
+from collections.abc import Callable
+from typing import NamedTuple, Self
+
+from pydantic import ValidationError
+
+from segue.contracts.fields import EARLIEST_TIME, explain
+from segue.contracts.scrobbles import Scrobble, rejection_of
 from segue.errors import BadRequest
 
 
-def fault_of(scrobble: Scrobble, now: int) -> tuple[str, str] | None:
-    """The field and its problem. So what the gateway accepts never becomes a dead letter."""
-    if scrobble.listened_at >= now + CLOCK_TOLERANCE:
-        return "listened_at", "lies in the future"
+class Fault(NamedTuple):
+    field: str
+    problem: str
+
+    @classmethod
+    def of(cls, explanation: str) -> Self:
+        field, _, problem = explanation.partition(": ")
+        return cls(field, problem)
+
+
+def judge(read: Callable[[], Scrobble], now: int) -> Scrobble | Fault:
+    """The play that `read` makes, or its fault. What passes never becomes a dead letter."""
+    try:
+        scrobble = read()
+    except ValidationError as error:
+        return Fault.of(explain(error))
+    if rejection := rejection_of(scrobble, now):
+        if rejection.reason != "too_large":
+            return Fault.of(rejection.detail)
+        is_artist = len(scrobble.artist) > len(scrobble.track)
+        return Fault("artist" if is_artist else "track", f"makes {rejection.detail}")
     if "\0" in scrobble.artist + scrobble.track:
-        return "artist" if "\0" in scrobble.artist else "track", "holds a NUL character"
-    return None
+        return Fault("artist" if "\0" in scrobble.artist else "track", "holds a NUL character")
+    return scrobble
 
 
 def bound(name: str, seconds: int) -> int:

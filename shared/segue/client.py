@@ -1,6 +1,7 @@
 """The async client that other Python services use. It needs only the plain install."""
 
 import asyncio
+import time
 from collections.abc import AsyncIterator, Iterable, Sequence
 from contextlib import AsyncExitStack, asynccontextmanager
 from datetime import UTC, datetime, timedelta
@@ -28,7 +29,7 @@ from segue.contracts.requests import (
     Train,
     UseModel,
 )
-from segue.contracts.scrobbles import Scrobble, to_records
+from segue.contracts.scrobbles import Scrobble, rejection_of, to_records
 from segue.contracts.topics import Namespace, Topic
 from segue.errors import BadRequest, DeadlineExceeded, error_for
 from segue.settings import Settings
@@ -70,7 +71,14 @@ class Client:
     async def scrobble(
         self, scrobbles: Iterable[Scrobble], *, timeout: float = DEFAULT_DEADLINE
     ) -> None:
-        """Returns once Kafka has them. Sending a listen twice does no harm."""
+        """Returns once Kafka has them. Sending a listen twice does no harm.
+
+        Where one is too large or lies in the future, it raises `BadRequest` and sends none.
+        """
+        scrobbles, now = list(scrobbles), int(time.time())
+        for place, scrobble in enumerate(scrobbles):
+            if rejection := rejection_of(scrobble, now):
+                raise BadRequest(f"Scrobble {place}: {rejection.detail}")
         user = attrgetter("user")
         records = [
             (name, record)

@@ -15,7 +15,7 @@ def calls(stage, case):
             return client.request(method, path.format(user=case.user), **options).raise_for_status()
 
         routes = [
-            *(("GET", path, {}) for path in ("/healthz", "/readyz", "/docs", "/openapi.json")),
+            *(("GET", path, {}) for path in ("/healthz", "/readyz", "/openapi.json")),
             *_listenbrainz(call, case),
             *_own(case),
         ]

@@ -56,7 +56,7 @@ async def _call(request: Request, parameters: Parameters) -> Document:
         return await _log_in(request, parameters)
     account = await admit(request, parameters.get("sk", ""), or_session=True)
     if not (answer := _READS.get(method) or _WRITES.get(method)):
-        raise NotFound("Invalid Method - Segue has no method of that name. /docs lists them.")
+        raise NotFound("Invalid Method - Segue has no such method. /openapi.json lists them.")
     if not account:
         raise Unauthorized("Invalid session key - Please re-authenticate.")
     if method in _WRITES and request.method != "POST":

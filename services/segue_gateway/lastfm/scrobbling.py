@@ -5,16 +5,13 @@ import time
 from collections import defaultdict
 from typing import NamedTuple, TypeAlias
 
-from pydantic import ValidationError
-
 from segue.catalogue.credits import mbid
 from segue.contracts.edits import ClearRating, Love
-from segue.contracts.fields import explain
 from segue.contracts.scrobbles import Scrobble
 from segue.errors import BadRequest
 from segue_gateway.backend import PATIENCE_SECONDS, Backend
 from segue_gateway.lastfm.documents import Document
-from segue_gateway.plays import fault_of
+from segue_gateway.plays import judge
 
 Parameters: TypeAlias = dict[str, str]
 
@@ -76,21 +73,15 @@ def _song(user: str, parameters: Parameters) -> Scrobble:
 
 
 def _judge(user: str, play: Parameters) -> Scrobble | _Ignored:
-    fields = {
+    fields = {name: play.get(name) for name in ("artist", "track", "album", "duration")} | {
         "user": user,
         "listened_at": play.get("timestamp"),
         "track_mbid": mbid(play.get("mbid")),
     }
-    try:
-        scrobble = Scrobble.model_validate(
-            {name: play.get(name) for name in ("artist", "track", "album", "duration")} | fields
-        )
-    except ValidationError as error:
-        field, _, problem = explain(error).partition(": ")
-    else:
-        if not (fault := fault_of(scrobble, int(time.time()))):
-            return scrobble
-        field, problem = fault
+    verdict = judge(lambda: Scrobble.model_validate(fields), int(time.time()))
+    if isinstance(verdict, Scrobble):
+        return verdict
+    field, problem = verdict
     if field != "listened_at":
         return _Ignored(1 if field == "artist" else 2, f"{field}: {problem}")
     is_too_new = "future" in problem or "milliseconds" in problem

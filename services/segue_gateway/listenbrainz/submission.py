@@ -4,16 +4,15 @@ import time
 from typing import Annotated, Any, Literal
 
 from fastapi import APIRouter, Request, Response
-from pydantic import BaseModel, Field, ValidationError
+from pydantic import BaseModel, Field
 
-from segue.contracts.fields import explain
 from segue.contracts.scrobbles import MAX_BYTES_A_SCROBBLE, MAX_SCROBBLES_A_RECORD, Scrobble
 from segue.errors import BadRequest
 from segue.formats.listenbrainz import to_scrobble
 from segue.privacy.ratings import msid
 from segue_gateway.backend import PATIENCE_SECONDS, backend_of
 from segue_gateway.callers import Caller, Token, admit, checked, read_json
-from segue_gateway.plays import fault_of
+from segue_gateway.plays import Fault, judge
 from segue_gateway.refusals import TooLarge
 from segue_gateway.schemas import reply, takes
 
@@ -90,15 +89,10 @@ async def delete_playing_now(request: Request, caller: Caller) -> Response:
 
 
 def _scrobble(listen: dict[str, Any], place: int, user: str, now: int) -> Scrobble:
-    try:
-        scrobble = to_scrobble(listen, user)
-    except ValidationError as error:
-        field, _, problem = explain(error).partition(": ")
-    else:
-        fault = fault_of(scrobble, now)
-        if scrobble.listened_at < EARLIEST_LISTEN:
-            fault = "listened_at", "lies before October 2002"
-        if not fault:
-            return scrobble
-        field, problem = fault
+    verdict = judge(lambda: to_scrobble(listen, user), now)
+    if isinstance(verdict, Scrobble):
+        if verdict.listened_at >= EARLIEST_LISTEN:
+            return verdict
+        verdict = Fault("listened_at", "lies before October 2002")
+    field, problem = verdict
     raise BadRequest(f"payload.{place}.{_THEIR_NAMES.get(field, field)}: {problem}")

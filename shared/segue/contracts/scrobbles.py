@@ -48,6 +48,7 @@ class Rejection(NamedTuple):
         return cls(reason_for(error), explain(error), value)
 
 
+_encode = partial(to_json, exclude_none=True)
 _parse_one = TypeAdapter(Scrobble).validator.validate_json
 _parse_many = TypeAdapter(
     Annotated[
@@ -76,10 +77,15 @@ def is_in_time(time: Any, now: Any) -> Any:
     return (time >= EARLIEST_TIME) & (time <= LATEST_TIME) & (time <= now + CLOCK_TOLERANCE)
 
 
+def rejection_of(scrobble: Scrobble, now: int) -> Rejection | None:
+    """Why it would become a dead letter. Whoever acknowledges a listen asks this first."""
+    verdict = _check_scrobble(_encode(scrobble), now)
+    return verdict if isinstance(verdict, Rejection) else None
+
+
 def to_records(scrobbles: Sequence[Scrobble]) -> Iterator[bytes]:
     """As few records as the limits allow."""
-    encode = partial(to_json, exclude_none=True)
-    return (value for _, value in in_records(list(scrobbles), MAX_SCROBBLES_A_RECORD, encode))
+    return (value for _, value in in_records(list(scrobbles), MAX_SCROBBLES_A_RECORD, _encode))
 
 
 def in_records(rows: Any, most: int, encode: Callable[[Any], bytes]) -> Iterator[tuple[Any, bytes]]:

@@ -51,6 +51,7 @@ def test_a_faulty_play_is_ignored_with_its_code_and_the_rest_are_taken(ana):
         ("Ana", " ", T),
         ("Ana", "Tide", 100),
         ("Ana", "Tide", int(time.time()) + 4000),
+        ("\1" * 999, "\1" * 999, T),  # six bytes each, in JSON
         ("Ana", "Tide", T * 1000),
     ]
     form = {"duration[0]": "long", "mbid[0]": "none", "album[0]": ""}
@@ -59,8 +60,8 @@ def test_a_faulty_play_is_ignored_with_its_code_and_the_rest_are_taken(ana):
 
     reply = ana.call("track.scrobble", **form).json()["scrobbles"]
 
-    assert reply["@attr"] == {"accepted": 1, "ignored": 5}
-    assert [each["ignoredMessage"]["code"] for each in reply["scrobble"]] == list("012344")
+    assert reply["@attr"] == {"accepted": 1, "ignored": 6}
+    assert [each["ignoredMessage"]["code"] for each in reply["scrobble"]] == list("0123424")
     assert "milliseconds" in reply["scrobble"][-1]["ignoredMessage"]["#text"]
     assert ana.titles() == ["Tide"]
 

@@ -225,3 +225,12 @@ def test_real_request_bodies_get_their_listed_status(ana):
     for path, result in listed.items():
         is_refused = result.startswith("400") or "listened_at 0" in result
         assert send(path) == (400 if is_refused and path.stem not in KEPT_HERE else 200), path.name
+
+
+def test_one_listen_that_is_too_large_cannot_hide_behind_small_ones(ana):
+    huge = {"artist_name": "\1" * 999, "track_name": "\1" * 999}
+    body = {"listen_type": "import", "payload": [listen(), listen() | {"track_metadata": huge}]}
+    reply = ana.post("/1/submit-listens", json=body).json()
+    assert reply["code"] == 400
+    assert reply["error"].startswith("payload.1.track_metadata.track_name: makes a scrobble of")
+    assert ana.stored() == []

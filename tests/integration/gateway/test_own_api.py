@@ -1,6 +1,11 @@
 import json
 import re
 
+import pytest
+
+from segue.client import Client
+from segue.contracts.scrobbles import Scrobble
+from segue.errors import BadRequest
 from tests.builders import scrobble
 from tests.integration.gateway.callers import Caller, listen
 
@@ -81,7 +86,28 @@ def test_every_route_is_described_and_needs_a_token(ana):
         "/1/validate-token",
         "/2.0/",
     }
-    assert {ana.get(path).status_code for path in ("/docs", "/healthz", "/readyz")} == {200}
+    assert {ana.get(path).status_code for path in ("/healthz", "/readyz")} == {200}
+
+
+def test_no_viewer_brings_foreign_scripts_to_the_origin_of_the_page(ana):
+    assert {ana.get(path).status_code for path in ("/docs", "/redoc")} == {404}
+
+
+@pytest.mark.parametrize(
+    ("fault", "message"),
+    [({"artist": "\1" * 999, "track": "\1" * 999}, "10,240"), ({"time": 4 * 10**9}, "future")],
+)
+async def test_what_would_be_a_dead_letter_is_refused_with_its_neighbours(
+    segue, ana, fault, message
+):
+    plays = [scrobble(user=ana.user), scrobble(user=ana.user, **fault)]
+    reply = ana.post("/v1/scrobbles", json=plays)
+    assert reply.status_code == 400
+    assert message in reply.json()["error"]["message"]
+    async with Client(segue.settings) as client:
+        with pytest.raises(BadRequest, match=f"Scrobble 1: .*{message}"):
+            await client.scrobble(Scrobble(**each) for each in plays)
+    assert ana.stored() == []
 
 
 def test_a_web_page_may_call_and_requests_are_counted(segue, ana):

@@ -184,7 +184,7 @@ def test_a_gateway_alone_takes_its_address_and_rate_from_settings(beside):
             next(line for line in gateway.stderr if b"HTTP on" in line)
             ana, bo = Caller.new(alone), Caller.new(alone)
             assert ana.url == f"http://127.0.0.1:{port}/segue"
-            assert "/segue/openapi.json" in ana.get("/docs").text
+            assert ana.get("/openapi.json").json()["servers"] == [{"url": "/segue"}]
             # Seven requests fall into two windows at most.
             replies = [ana.submit(listen()) for _ in range(7)]
             refused = next(each for each in replies if each.status_code == 429)
