@@ -1,6 +1,6 @@
 """Sends listens to Kafka, waits until they are stored, and keeps the counts."""
 
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Sequence
 from contextlib import asynccontextmanager
 from typing import Self
 
@@ -24,7 +24,7 @@ class Delivery:
         self._client = client
         self.store = store
         self.report = ListensReport()
-        self.records = 0
+        self._records = 0
         self._before: dict[int, Head] = {}  # of each listener, before their first listen was sent
 
     @classmethod
@@ -46,8 +46,7 @@ class Delivery:
         """Returns once Kafka has the listens."""
         new = (user for user in part.accepted if user not in self.report.users)
         self._before |= await self.store.histories.heads_of(map(listener_id, new))
-        await self._client.send(Topic.IMPORTS, part.records, timeout=_SEND_SECONDS)
-        self.records += len(part.records)
+        await self.publish(Topic.IMPORTS, part.records)
         report = self.report
         report.read += part.accepted.total()
         report.accepted += part.accepted.total()
@@ -57,8 +56,13 @@ class Delivery:
         for rejection in part.rejected:
             report.skip(part.source, rejection)
 
+    async def publish(self, topic: Topic, records: Sequence[tuple[str, bytes]]) -> None:
+        """Records that the delivery's end waits for."""
+        await self._client.send(topic, records, timeout=_SEND_SECONDS)
+        self._records += len(records)
+
     async def _settle(self, settings: Settings) -> None:
-        if not (records := self.records):
+        if not (records := self._records):
             return
         async with Offsets.open(settings) as offsets:
             with working("Storing") as progress:

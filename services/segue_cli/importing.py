@@ -32,9 +32,7 @@ async def import_files(
                     progress(start.progress)
 
     async with Delivery.open(settings, "importing them again does no harm") as delivery:
-        delivery.records += await send_playlists(
-            settings, list(playlists), options.user, delivery.report
-        )
+        await send_playlists(delivery, list(playlists), options.user)
         for path in paths:
             parts = read_listens(path, options, playlists)
             with working(f"Sending {shown(Path(path.name))}") as progress:

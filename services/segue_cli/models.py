@@ -6,7 +6,6 @@ from pathlib import Path
 
 from lightgbm.basic import LightGBMError
 
-from segue.client import Client
 from segue.contracts.replies import Trained
 from segue.errors import NoModel, SegueError, Unavailable
 from segue.settings import Settings
@@ -14,10 +13,9 @@ from segue.store.archives import read_archive, write_archive
 from segue.store.files import DAMAGE
 from segue.store.models import version_name
 from segue.store.store import Store
-from segue.streams.offsets import Offsets
 from segue.training.model import SharedModel
 from segue_cli.reports import KeptModel, KeptModels
-from segue_cli.terminal import working
+from segue_cli.training import use_model
 
 
 async def list_models(settings: Settings) -> KeptModels:
@@ -28,13 +26,6 @@ async def list_models(settings: Settings) -> KeptModels:
             with suppress(Unavailable):
                 models[-1].card = store.files.card(name)
     return KeptModels(models=models)
-
-
-async def use_model(settings: Settings, name: str) -> Trained:
-    async with Offsets.open(settings) as offsets, Client(settings) as client:
-        with working(f"Switching to {name}"):
-            await offsets.require_running("trainer")
-            return await client.use_model(name)
 
 
 async def export_model(settings: Settings, path: Path) -> str:

@@ -1,30 +1,22 @@
-"""The ways to a listener's page: its link, and `segue report`."""
+"""`segue report`: a listener's page as one file."""
 
 import asyncio
 from collections.abc import Awaitable
 from datetime import UTC, datetime
 from pathlib import Path
-from urllib.parse import urlencode
 
 from segue.client import Client
 from segue.contracts.replies import Failure, Problem, Success
 from segue.errors import NoModel, OffTheMap
-from segue.settings import Settings
+from segue.report.document import saved_page
+from segue.report.downloads import with_files
 
 # The stops of the page's slider, and the length of its list.
 _ADVENTURES = 0, 0.25, 0.5, 0.75, 1
 _SONGS = 10
 
 
-def page_link(settings: Settings, token: str) -> str | None:
-    """A browser sends what follows the # to no server. None where the address is unknown."""
-    return settings.http and f"{settings.http}/#{urlencode({'token': token})}"
-
-
 async def write_report(segue: Client, user: str, path: Path) -> None:
-    from segue.report.document import saved_page
-    from segue.report.downloads import with_files
-
     async def journey() -> Success:
         return with_files(await segue.playlist(user=user))
 

@@ -9,7 +9,6 @@ from pathlib import Path
 from pydantic_core import to_json
 from xxhash import xxh3_64_hexdigest
 
-from segue.client import Client
 from segue.contracts.fields import MAX_NAME_LENGTH
 from segue.contracts.playlists import Entry, SavePlaylist
 from segue.contracts.topics import Topic
@@ -18,21 +17,17 @@ from segue.formats.playlists.files import read_playlists
 from segue.history.playlists import Label, edition_of, owner_of
 from segue.settings import Settings
 from segue.store.store import Store
-from segue_cli.reports import ImportReport
+from segue_cli.delivery import Delivery
 from segue_cli.terminal import notices, printable
 
-_SEND_SECONDS = 120
 
-
-async def send_playlists(
-    settings: Settings, paths: Sequence[Path], user: str | None, report: ImportReport
-) -> int:
-    """Reads every file before it sends anything. Returns the number of records that it sent."""
+async def send_playlists(delivery: Delivery, paths: Sequence[Path], user: str | None) -> None:
+    """Reads every file before it sends anything."""
     if not paths:
-        return 0
-    async with Store.open(settings) as store:
-        library = (await store.imports.read()).library
-        labels = await store.playlists.labels(owner_of(user and user.strip()))
+        return
+    store, report = delivery.store, delivery.report
+    library = (await store.imports.read()).library
+    labels = await store.playlists.labels(owner_of(user and user.strip()))
     taken, playlists = {label.title: label for label in labels}, {}
     for path in dict.fromkeys(paths):
         file = await asyncio.to_thread(read_playlists, path, user, library)
@@ -45,10 +40,8 @@ async def send_playlists(
         for rejection in file.rejected:
             report.skip(path, rejection)
     records = [(each.user or "", to_json(each, exclude_none=True)) for each in playlists.values()]
-    async with Client(settings) as client:
-        await client.send(Topic.EDITS, records, timeout=_SEND_SECONDS)
+    await delivery.publish(Topic.EDITS, records)
     report.playlists += len(records)
-    return len(records)
 
 
 async def read_one(settings: Settings, path: Path) -> list[Entry]:

@@ -5,10 +5,10 @@ from pathlib import Path
 
 import httpx
 import polars as pl
-from pydantic import TypeAdapter, ValidationError
+from pydantic import ValidationError
 
 from segue.catalogue.spellings import name_hash
-from segue.contracts.fields import Name, explain
+from segue.contracts.fields import NAME, explain
 from segue.errors import SegueError
 from segue.formats.chunks import Entry, left_out, tabulate
 from segue.formats.histories import LISTENS
@@ -34,9 +34,9 @@ async def sync(
     settings: Settings, service: str, url: str, name: str, user: str, full: bool
 ) -> ListensReport:
     try:
-        name, user = TypeAdapter(tuple[Name, Name]).validate_python((name, user))
+        name, user = map(NAME.validate_python, (name, user))
     except ValidationError as error:
-        raise SegueError(f"The account's or user's name: {explain(error)[3:]}.") from None
+        raise SegueError(f"The account's or user's name: {explain(error)}.") from None
     async with httpx.AsyncClient() as client:
         web, listener = Web(client, url), listener_id(user)
         account = _account(service, web, name)

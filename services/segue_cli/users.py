@@ -2,6 +2,7 @@
 
 import sys
 from pathlib import Path
+from urllib.parse import urlencode
 
 from segue.catalogue.names import fold
 from segue.client import Client
@@ -15,7 +16,6 @@ from segue.settings import Settings
 from segue.store.store import Store
 from segue.streams.offsets import Offsets
 from segue_cli.files import private_file
-from segue_cli.pages import page_link
 from segue_cli.status import PIPELINE
 from segue_cli.terminal import notices, printable
 from segue_cli.user_reports import Erased, Issued, KnownUser, KnownUsers
@@ -23,14 +23,12 @@ from segue_cli.user_reports import Erased, Issued, KnownUser, KnownUsers
 
 async def add_user(settings: Settings, user: str, operator: bool) -> Issued:
     async with Store.open(settings) as store:
-        token = await store.accounts.add(user, operator=operator)
-    return Issued(user=user, token=token, page=page_link(settings, token))
+        return _issued(settings, user, await store.accounts.add(user, operator=operator))
 
 
 async def replace_token(settings: Settings, user: str) -> Issued:
     async with Store.open(settings) as store:
-        token = await store.accounts.rotate(user)
-    return Issued(user=user, token=token, page=page_link(settings, token))
+        return _issued(settings, user, await store.accounts.rotate(user))
 
 
 async def list_users(settings: Settings) -> KnownUsers:
@@ -95,6 +93,12 @@ async def erase_user(settings: Settings, user: str) -> Erased:
         await erase(client, store, user, timeout=DEFAULT_DEADLINE)
     await _wait_for(settings, *PIPELINE)
     return Erased(user=user, listens=count)
+
+
+def _issued(settings: Settings, user: str, token: str) -> Issued:
+    # A browser sends what follows the # to no server.
+    page = settings.http and f"{settings.http}/#{urlencode({'token': token})}"
+    return Issued(user=user, token=token, page=page)
 
 
 async def _wait_for(settings: Settings, *services: str) -> None:

@@ -1,7 +1,6 @@
-"""The routes of all three APIs, and what every reply has in common."""
+"""The routes of all three APIs, and the replies to errors."""
 
 import logging
-import time
 from importlib.metadata import version
 from urllib.parse import urlsplit
 
@@ -10,15 +9,13 @@ from fastapi.exceptions import RequestValidationError
 from fastapi.middleware.cors import CORSMiddleware
 from fastapi.middleware.gzip import GZipMiddleware
 from fastapi.responses import PlainTextResponse
-from starlette.datastructures import MutableHeaders
 from starlette.exceptions import HTTPException
-from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from segue.contracts.replies import Failure, Problem
 from segue.errors import BadRequest, SegueError
-from segue.streams import metrics
 from segue_gateway import native, page, rates
 from segue_gateway.backend import Backend
+from segue_gateway.finishing import Finishing
 from segue_gateway.lastfm import methods
 from segue_gateway.listenbrainz import feedback, listens, submission
 from segue_gateway.refusals import NotFound, TooLarge, message_of, status_of
@@ -58,7 +55,7 @@ def build_app(backend: Backend, public_url: str | None) -> FastAPI:
     for kind in (SegueError, RequestValidationError, HTTPException):
         app.add_exception_handler(kind, _refuse)
     app.add_middleware(GZipMiddleware, minimum_size=1000, compresslevel=5)
-    app.add_middleware(_Finishing)
+    app.add_middleware(Finishing)
     # No cookie carries a token, so a foreign page gains nothing that it was not given.
     app.add_middleware(
         CORSMiddleware,
@@ -88,30 +85,3 @@ def _as_error(cause: Exception) -> SegueError:
         fault = cause.errors()[0]
         return BadRequest(f"{fault['loc'][-1]}: {fault['msg']}")
     return NotFound("There is no such route, or not for this method. /openapi.json lists them.")
-
-
-class _Finishing:
-    """Adds the headers of every reply, and counts it."""
-
-    def __init__(self, app: ASGIApp) -> None:
-        self._app = app
-
-    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        began, status = time.perf_counter(), 500
-
-        async def finish(message: Message) -> None:
-            nonlocal status
-            if message["type"] == "http.response.start":
-                status, headers = message["status"], MutableHeaders(scope=message)
-                headers.setdefault("Cache-Control", "no-store")
-                headers["X-Content-Type-Options"] = "nosniff"
-                if allowance := scope.get("state", {}).get("allowance"):
-                    headers.update(allowance.headers())
-            await send(message)
-
-        try:
-            await self._app(scope, receive, finish)
-        finally:
-            route = getattr(scope.get("endpoint"), "__name__", "none")
-            metrics.HTTP_REQUESTS.labels(route, status).inc()
-            metrics.HTTP_SECONDS.labels(route).observe(time.perf_counter() - began)

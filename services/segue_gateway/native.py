@@ -24,7 +24,8 @@ from segue.report.downloads import PlaylistFiles, with_files
 from segue.store.accounts import Account
 from segue_gateway.access import require_allowed, require_reach
 from segue_gateway.backend import PATIENCE_SECONDS, backend_of
-from segue_gateway.callers import Caller, checked, read_json
+from segue_gateway.bodies import read_as, read_json
+from segue_gateway.callers import Caller
 from segue_gateway.refusals import TooLarge
 from segue_gateway.schemas import reply, takes
 
@@ -116,7 +117,7 @@ async def _forward(request: Request, question: Query | Order) -> object:
 
 
 async def _allowed_message(request: Request, caller: Account, kind: TypeAdapter[M]) -> M:
-    message = checked(kind, (await read_json(request, caller, MAX_RECORD_BYTES))[0])
+    message = await read_as(kind, request, caller, MAX_RECORD_BYTES)
     require_allowed(caller, message)
     # Defaults make a message longer than it was sent.
     if len(to_json(message, exclude_none=True)) > MAX_RECORD_BYTES:

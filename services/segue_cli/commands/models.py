@@ -30,7 +30,7 @@ def use(
     name: Annotated[str, Argument(help="As in `segue model list`.")], as_json: AsJson = False
 ) -> None:
     """Let a kept model serve, and wait until it does."""
-    from segue_cli.models import use_model
+    from segue_cli.training import use_model
 
     show(asyncio.run(use_model(Settings.load(), name)), tables.trained, as_json)
 

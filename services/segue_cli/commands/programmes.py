@@ -1,5 +1,6 @@
 """Commands that save, list and delete programmes."""
 
+import asyncio
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -32,8 +33,6 @@ def save(
     shared: Shared = False,
 ) -> None:
     """Save a file's playlist, in place of any of the owner's with that title."""
-    import asyncio
-
     from segue_cli.playlist_import import read_one
 
     save_programme(title, asyncio.run(read_one(Settings.load(), path)), user, shared)

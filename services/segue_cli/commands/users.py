@@ -4,10 +4,10 @@ import asyncio
 from pathlib import Path
 from typing import Annotated
 
-from pydantic import TypeAdapter, ValidationError
+from pydantic import ValidationError
 from typer import Argument, BadParameter, Option, Typer
 
-from segue.contracts.fields import Name, UnixTime, explain
+from segue.contracts.fields import NAME, UNIX_TIME, explain
 from segue.settings import Settings
 from segue_cli import user_reports
 from segue_cli.commands.asking import AsJson, seconds
@@ -21,14 +21,14 @@ app.add_typer(user, name="user")
 def _name(text: str) -> str:
     """By the rules of a scrobble, so that a token and its listens have one name."""
     try:
-        return TypeAdapter(Name).validate_python(text)
+        return NAME.validate_python(text)
     except ValidationError as error:
         raise BadParameter(explain(error)) from None
 
 
 def _time(text: str) -> int:
     try:
-        return int(TypeAdapter(UnixTime).validate_python(text if text.isdigit() else seconds(text)))
+        return UNIX_TIME.validate_python(text if text.isdigit() else seconds(text))
     except ValidationError as error:
         raise BadParameter(explain(error)) from None
 

@@ -9,7 +9,8 @@ from segue.contracts.scrobbles import MAX_BYTES_A_SCROBBLE
 from segue.errors import BadRequest, SegueError
 from segue.store.accounts import session_key
 from segue_gateway.backend import backend_of
-from segue_gateway.callers import admit, read_body
+from segue_gateway.bodies import read_body
+from segue_gateway.callers import admit
 from segue_gateway.lastfm import profile, scrobbling
 from segue_gateway.lastfm.documents import Document, failure, success
 from segue_gateway.lastfm.scrobbling import MAX_PLAYS, Parameters

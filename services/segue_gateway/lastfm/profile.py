@@ -7,7 +7,7 @@ from pydantic import BaseModel, Field
 from segue.contracts.scrobbles import Scrobble
 from segue.store.diaries import END_OF_TIME, places_of
 from segue_gateway.backend import Backend
-from segue_gateway.callers import checked
+from segue_gateway.bodies import checked
 from segue_gateway.lastfm.documents import Document
 from segue_gateway.lastfm.scrobbling import Parameters
 from segue_gateway.plays import bound

@@ -16,7 +16,8 @@ from segue.history.listens import listener_id
 from segue.privacy.ratings import as_recordings, feedback_in_force, msid, with_score
 from segue.store.store import Store
 from segue_gateway.backend import PATIENCE_SECONDS, backend_of
-from segue_gateway.callers import Caller, checked, read_json
+from segue_gateway.bodies import read_as
+from segue_gateway.callers import Caller
 from segue_gateway.listenbrainz.listens import MAX_COUNT, USUAL_COUNT, Listener, Whole
 from segue_gateway.listenbrainz.submission import OK
 from segue_gateway.refusals import NotFound
@@ -47,7 +48,7 @@ class RecordingFeedback(BaseModel):
 @router.post("/recording-feedback", openapi_extra=takes("RecordingFeedback", RecordingFeedback))
 async def recording_feedback(request: Request, caller: Caller) -> Response:
     """For a recording that the listener has played or rated, or is playing."""
-    said = checked(RecordingFeedback, (await read_json(request, caller, MAX_BYTES_A_SCROBBLE))[0])
+    said = await read_as(RecordingFeedback, request, caller, MAX_BYTES_A_SCROBBLE)
     if not said.ids:
         raise BadRequest("Name a recording_mbid or a recording_msid.")
     backend = backend_of(request)

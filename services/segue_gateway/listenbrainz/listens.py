@@ -16,7 +16,8 @@ from segue.privacy.ratings import msid
 from segue.store.diaries import END_OF_TIME
 from segue_gateway.access import require_reach
 from segue_gateway.backend import PATIENCE_SECONDS, backend_of
-from segue_gateway.callers import Caller, checked, read_json
+from segue_gateway.bodies import read_as
+from segue_gateway.callers import Caller
 from segue_gateway.listenbrainz.submission import OK
 from segue_gateway.plays import bound
 from segue_gateway.schemas import reply, takes
@@ -85,7 +86,7 @@ async def get_playing_now(request: Request, name: Listener) -> Response:
 @router.post("/delete-listen", openapi_extra=takes("Deletion", Deletion))
 async def delete_listen(request: Request, caller: Caller) -> Response:
     """Says ok also where there is no such listen, since clients send a request again."""
-    wanted = checked(Deletion, (await read_json(request, caller, MAX_BYTES_A_SCROBBLE))[0])
+    wanted = await read_as(Deletion, request, caller, MAX_BYTES_A_SCROBBLE)
     backend, user, second = backend_of(request), caller.user, wanted.listened_at
 
     async def find() -> list[Scrobble]:

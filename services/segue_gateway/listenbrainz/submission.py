@@ -11,7 +11,8 @@ from segue.errors import BadRequest
 from segue.formats.listenbrainz import to_scrobble
 from segue.privacy.ratings import msid
 from segue_gateway.backend import PATIENCE_SECONDS, backend_of
-from segue_gateway.callers import Caller, Token, admit, checked, read_json
+from segue_gateway.bodies import checked, read_json
+from segue_gateway.callers import Caller, Token, admit
 from segue_gateway.plays import Fault, judge
 from segue_gateway.refusals import TooLarge
 from segue_gateway.schemas import reply, takes
