@@ -1,3 +1,5 @@
+from importlib.metadata import version
+
 import polars as pl
 import pytest
 
@@ -64,6 +66,14 @@ def test_the_status_table_hides_the_password(segue):
 @pytest.mark.parametrize("command", [["status"], ["train"], ["recommend", "ana"], ["run", "index"]])
 def test_without_an_instance_commands_say_how_to_start_one(tmp_path, command):
     assert "segue up" in Instance(tmp_path / "home").error(*command)
+
+
+def test_the_version_needs_no_instance(tmp_path):
+    assert Instance(tmp_path / "home").run("--version") == f"segue {version('segue')}\n"
+
+
+def test_a_second_up_says_that_it_takes_no_new_settings(segue):
+    assert "keeps the settings" in segue.attempt("up", "--detach").stderr
 
 
 def test_a_bad_setting_is_named(tmp_path):

@@ -1,6 +1,9 @@
 """The commands and their options. Each imports its work late, so that the others start fast."""
 
-from typer import Typer
+from importlib.metadata import version
+from typing import Annotated
+
+from typer import Exit, Option, Typer
 
 from segue_cli.commands import (
     answers,
@@ -36,3 +39,18 @@ for topic in (
     evaluation,
 ):
     app.add_typer(topic.app)
+
+
+def _print_version(asked: bool) -> None:
+    if asked:
+        print(f"segue {version('segue')}")
+        raise Exit
+
+
+@app.callback()
+def _options(
+    _: Annotated[
+        bool, Option("--version", callback=_print_version, help="Show the version and exit.")
+    ] = False,
+) -> None:
+    pass

@@ -29,7 +29,9 @@ def up(
     started = lifecycle.start(settings)
     where = f"Kafka: {settings.kafka}, HTTP: {settings.http}"
     notices.print(f"Segue is {'' if started else 'already '}ready. {where}")
-    if started and not detach:
+    if not started:
+        notices.print("It keeps the settings that it started with, until `segue down`.")
+    elif not detach:
         notices.print("Press Ctrl-C to stop it.")
         lifecycle.attend(settings)
 
