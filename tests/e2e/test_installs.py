@@ -3,10 +3,9 @@
 import subprocess
 import sys
 
-import pytest
-
 from segue.simulation.listeners import simulate
 from tests.instance import ROOT, Instance
+from tests.manual.pages import blocks
 
 
 def uv(*arguments):
@@ -19,17 +18,10 @@ def install(folder, requirement):
     return folder / "bin"
 
 
-@pytest.fixture(scope="module")
-def wheel(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("dist")
-    uv("build", "--wheel", "--out-dir", folder, ROOT)
-    return next(folder.glob("*.whl")).as_uri()
-
-
-@pytest.mark.parametrize("source", ["wheel", "git"])
-def test_the_four_commands_work(tmp_path, wheel, source):
+def test_the_four_commands_work_from_a_wheel(tmp_path):
     simulate(listeners=24, weeks=10).listens.write_parquet(listens := tmp_path / "listens.parquet")
-    url = wheel if source == "wheel" else f"git+{ROOT.as_uri()}"
+    uv("build", "--wheel", "--out-dir", tmp_path, ROOT)
+    url = next(tmp_path.glob("*.whl")).as_uri()
     programs = install(tmp_path / "venv", f"segue[server] @ {url}")
     with Instance(tmp_path / "home", command=programs / "segue").running() as segue:
         segue.run("import", listens)
@@ -39,10 +31,9 @@ def test_the_four_commands_work(tmp_path, wheel, source):
     assert (tmp_path / "segue-report.html").stat().st_size > 700_000  # it holds the libraries
 
 
-def test_the_plain_install_has_a_working_client_and_nothing_heavy(tmp_path, wheel, segue):
-    programs = install(tmp_path / "venv", f"segue @ {wheel}")
-    example = (ROOT / "docs" / "client.md").read_text().split("```python")[1].split("```")[0]
-    script = example.replace("user_000002", "simulated_002")
+def test_a_plain_install_from_git_has_a_working_client_and_nothing_heavy(tmp_path, segue):
+    programs = install(tmp_path / "venv", f"segue @ git+{ROOT.as_uri()}")
+    script = blocks("docs/client.md", "python")[0].code.replace("user_000002", "simulated_002")
 
     done = subprocess.run(
         [programs / "python", "-c", script],

@@ -2,27 +2,21 @@
 
 import json
 import os
-import shutil
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
-from pathlib import Path
 
 import pytest
 
-from segue.settings import Settings
-from segue_cli.runtime.programs import Program, find_program
 from tests.instance import ROOT
+from tests.manual.reader import tool_folders
 
-# conda-forge has it under its former name.
-KCAT = Program("kcat", "kcat", "-V", 1, "kafkacat >=1.7")
 EXAMPLES = ROOT / "docs" / "examples"
 
 
 @pytest.fixture(params=[(sys.executable, "ask.py"), ("sh", "ask.sh")], ids=["confluent", "kcat"])
 def ask(request, segue):
-    kcat = Path(shutil.which("kcat") or find_program(KCAT, Settings(home=segue.home)))
-    env = segue.env | {"PATH": f"{segue.env['PATH']}{os.pathsep}{kcat.parent}"}
+    env = segue.env | {"PATH": os.pathsep.join([segue.env["PATH"], *tool_folders()])}
     interpreter, example = request.param
 
     def run(message):
