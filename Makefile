@@ -31,7 +31,7 @@ bench: $(INSTALLED) .venv-peers/installed ## Measure speed beside peers; ARGS="-
 bench-scale: $(INSTALLED) ## Measure 40 million listens, 200,000 listeners, idling and a cluster
 	$(BIN)/python -m tests.bench --at-scale $(ARGS)
 
-chaos: $(INSTALLED) ## Inject 103 faults under traffic; ARGS="--seed 1 --only kill" picks others
+chaos: $(INSTALLED) ## Inject 106 faults under traffic; ARGS="--seed 1 --only kill" picks others
 	$(BIN)/python -m tests.chaos $(ARGS)
 
 fuzz: $(INSTALLED) ## Fuzz each parser for a minute; ARGS="edits --seconds 600" picks one

@@ -129,6 +129,13 @@ groups:
           summary: "{{ $labels.group }} has gone back to earlier offsets."
           runbook: docs/failures.md#a-replay
 
+      - alert: SegueListensVanished
+        expr: max(segue_stored_listens) < max(max_over_time(segue_stored_listens[1h])) / 2
+        labels: {severity: critical}
+        annotations:
+          summary: The store has lost over half of its listens.
+          runbook: docs/failures.md#redis-loses-its-data
+
       - alert: SegueDeadLetters
         expr: sum by (reason) (increase(segue_dead_letters_total[15m])) > 0
         labels: {severity: warning}

@@ -196,6 +196,20 @@ tests:
               runbook: docs/failures.md#a-replay
       - {eval_time: 20m, alertname: SegueReplay}
 
+  - name: an erasure is no loss of data, and an emptied store is
+    interval: 1m
+    input_series:
+      - {series: segue_stored_listens, values: 1000x4 900x4 10x10}
+    alert_rule_test:
+      - {eval_time: 8m, alertname: SegueListensVanished}
+      - eval_time: 12m
+        alertname: SegueListensVanished
+        exp_alerts:
+          - exp_labels: {severity: critical}
+            exp_annotations:
+              summary: The store has lost over half of its listens.
+              runbook: docs/failures.md#redis-loses-its-data
+
   - name: the very first dead letter is seen
     interval: 1m
     input_series:

@@ -11,6 +11,7 @@ from segue.contracts.edits import EDIT, Edit
 from segue.contracts.scrobbles import Rejection
 from segue.contracts.topics import Topic
 from segue.history.intake import Arrivals, Intake
+from segue.store.format import require_same_store
 from segue.streams.batches import Inbox
 from segue.streams.bundles import Bundle, Record
 from segue.streams.service import Service
@@ -62,6 +63,8 @@ class Reader:
 
     async def _follow_sweeps(self) -> None:
         if (sweep := await self._service.store.spellings.last_sweep()) != self._sweep:
+            # An emptied Redis has a new token too, and must not be written to in the old way.
+            await require_same_store(self._service.store.database)
             self._intake.forget_spellings()
             self._sweep = sweep
 

@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from zipfile import ZipFile
 
@@ -21,6 +22,8 @@ from segue_cli.files import private_file
 from segue_cli.runtime.lifecycle import servers_alone
 from segue_cli.terminal import working
 
+_CATCH_UP_SECONDS = 10
+
 
 class Rewound(BaseModel):
     records: int
@@ -34,9 +37,17 @@ class Restored(Rewound):
 
 async def back_up(settings: Settings, path: Path) -> Manifest:
     async with Store.open(settings) as store, Offsets.open(settings) as offsets:
+        if path.exists() and path.stat().st_size:
+            with _reading(path) as (_, earlier):
+                if earlier.listens > 2 * (await store.histories.totals()).listens:
+                    raise SegueError(
+                        f"{path} holds {earlier.listens:,} listens, over twice as many as the "
+                        "store, which may have lost data. Choose another name."
+                    )
         with working("Backing up"), private_file(path) as file:
-            if await offsets.lag("centroids") and await offsets.is_running("centroids"):
-                await offsets.wait_for("centroids")
+            # What is not stored by then, a restore takes from Kafka.
+            with suppress(TimeoutError):
+                await asyncio.wait_for(offsets.wait_for("centroids"), _CATCH_UP_SECONDS)
             return await write_backup(file, store, await checkpoint(offsets))
 
 
@@ -46,13 +57,14 @@ def restore(settings: Settings, path: Path, replace: bool, accept_gap: bool) -> 
     async def put_back(backup: ZipFile, manifest: Manifest) -> Rewind:
         async with Database.open(settings) as database, Offsets.open(settings) as offsets:
             await require_stopped(offsets)
-            if not replace and await dumps.is_in_use(database):
+            if (is_in_use := await dumps.is_in_use(database)) and not replace:
                 raise SegueError("The store is not empty. `--replace` deletes what it holds.")
             way = await way_back(offsets, manifest.checkpoint)
-            if way.expired and not accept_gap:
+            if not accept_gap and (way.expired or (is_in_use and not way.continues)):
+                lost = f"{way.expired:,} of the records" if way.expired else "the records"
                 raise SegueError(
-                    f"Kafka no longer has {way.expired:,} of the records that came after this "
-                    "backup. `--accept-gap` restores without those listens, edits and erasures."
+                    f"Kafka no longer has {lost} that came after this backup. `--accept-gap` "
+                    "restores without those listens, edits and erasures."
                 )
             await dumps.begin_restore(database)
             await unpack_backup(backup, database, ModelFiles(settings.models))
@@ -60,15 +72,9 @@ def restore(settings: Settings, path: Path, replace: bool, accept_gap: bool) -> 
             await dumps.finish_restore(database, manifest.format, manifest.buckets)
             return way
 
-    with path.open("rb") as file:
-        try:
-            manifest = read_manifest(backup := ZipFile(file))
-        except (*DAMAGE, TypeError) as error:
-            cause = str(error).splitlines()[0].strip("'\"")
-            raise SegueError(f"{path} is not a whole file from `segue backup` ({cause}).") from None
-        with servers_alone(settings), working("Restoring"):
-            _, records, expired, continues = asyncio.run(put_back(backup, manifest))
-    return Restored(backup=manifest, records=records, expired=expired, continues=continues)
+    with _reading(path, check=True) as found, servers_alone(settings), working("Restoring"):
+        _, records, expired, continues = asyncio.run(put_back(*found))
+    return Restored(backup=found[1], records=records, expired=expired, continues=continues)
 
 
 def replay(settings: Settings) -> Rewound:
@@ -98,7 +104,20 @@ def tell_rewound(rewound: Rewound) -> Iterator[str]:
 def tell_restored(restored: Restored) -> Iterator[str]:
     yield from tell_backup(restored.backup)
     if not restored.continues:
-        yield "It was made from other topics, so what they took after it is not here."
+        yield "It was made from other topics, so later listens, edits and erasures are not here."
     if restored.expired:
         yield f"{restored.expired:,} records that came after it had expired, and are lost."
     yield from tell_rewound(restored)
+
+
+@contextmanager
+def _reading(path: Path, check: bool = False) -> Iterator[tuple[ZipFile, Manifest]]:
+    with path.open("rb") as file:
+        try:
+            manifest = read_manifest(backup := ZipFile(file))
+            if check and (damaged := backup.testzip()):
+                raise ValueError(f"{damaged} is damaged")
+        except (*DAMAGE, TypeError) as error:
+            cause = str(error).partition("\n")[0].strip("'\"")
+            raise SegueError(f"{path} is not a whole file from `segue backup` ({cause}).") from None
+        yield backup, manifest

@@ -12,7 +12,7 @@ from pydantic import BaseModel, ValidationError
 from pydantic_core import from_json, to_json
 
 from segue.client import Client
-from segue.contracts.events import DeadLetter
+from segue.contracts.events import MAX_DEAD_LETTER_BYTES, DeadLetter
 from segue.contracts.fields import explain
 from segue.contracts.scrobbles import Scrobble, parse_scrobbles
 from segue.contracts.topics import Topic
@@ -124,10 +124,10 @@ def _judge(letter: DeadLetter) -> tuple[list[Scrobble], list[str]]:
     if letter.reason == "malformed_json" and "\N{REPLACEMENT CHARACTER}" in letter.value:
         return [], [letter.reason]
     verdicts = [parse_scrobbles(value, int(time.time())) for value in _ungrouped(letter.value)]
-    return (
-        [scrobble for good, _ in verdicts for scrobble in good],
-        [rejection.reason for _, bad in verdicts for rejection in bad],
-    )
+    faults = [rejection.reason for _, bad in verdicts for rejection in bad]
+    if letter.size > MAX_DEAD_LETTER_BYTES and faults == ["malformed_json"]:
+        return [], ["cut_short"]
+    return [scrobble for good, _ in verdicts for scrobble in good], faults
 
 
 def _ungrouped(value: str) -> list[bytes]:

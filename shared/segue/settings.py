@@ -2,6 +2,7 @@
 
 from pathlib import Path
 from typing import ClassVar, Self
+from urllib.parse import urlsplit
 
 from platformdirs import user_cache_path, user_data_path
 from pydantic import Field, ValidationError, field_validator
@@ -22,6 +23,7 @@ class Instance(Security):
     servers: list[str]  # those that it runs itself
     kafka_servers: str
     redis_url: str
+    models_url: str | None = None
     http: str
 
 
@@ -60,6 +62,22 @@ class Settings(BaseSettings, Security):
     @classmethod
     def _absolute(cls, path: Path) -> Path:
         return path.expanduser().resolve()
+
+    @field_validator("kafka_servers")
+    @classmethod
+    def _hosts_and_ports(cls, servers: str | None) -> str | None:
+        if servers and not all(_has_address(f"//{each.strip()}") for each in servers.split(",")):
+            raise ValueError("write it as host:9092,host:9092")
+        return servers
+
+    @field_validator("redis_url")
+    @classmethod
+    def _readable_url(cls, url: str | None) -> str | None:
+        if url and not (url.startswith("unix") or _has_address(url)):
+            raise ValueError(
+                "write it as redis://:password@host:6379/0, the password percent-encoded"
+            )
+        return url
 
     @field_validator("models_url")
     @classmethod
@@ -121,4 +139,25 @@ class Settings(BaseSettings, Security):
 
     @property
     def models(self) -> str:
-        return f"{self.models_url or self.home / 'models'}/{self.namespace}"
+        return f"{self.as_last_started().models_url or self.home / 'models'}/{self.namespace}"
+
+    def as_last_started(self) -> Self:
+        """With the external servers and models of the last `segue up`, unless others are named."""
+        if not self.instance_file.exists():
+            return self
+        last = self.instance()
+        kept = {"models_url": self.models_url or last.models_url}
+        for server, address in (("kafka", "kafka_servers"), ("redis", "redis_url")):
+            if not getattr(self, address) and server not in last.servers:
+                fields = [address, *(it for it in Security.model_fields if it.startswith(server))]
+                kept |= {field: getattr(last, field) for field in fields}
+        return self.model_copy(update=kept)
+
+
+def _has_address(url: str) -> bool:
+    """Python's own complaint would quote a part of the password."""
+    try:
+        parts = urlsplit(url)
+        return bool(parts.hostname) and parts.port != 0 and "@" not in "".join(parts[2:])
+    except ValueError:
+        return False

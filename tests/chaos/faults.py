@@ -11,7 +11,6 @@ from redis.asyncio import Redis
 
 from segue.contracts.topics import SERVICES, Topic
 from segue.errors import SegueError
-from segue.streams.kafka import SESSION_SECONDS
 from segue_cli.runtime.processes import running
 from tests.chaos.backlog import backlog
 from tests.chaos.scene import until
@@ -38,22 +37,21 @@ async def kill(name, scene):
 async def freeze(name, scene):
     """It wakes with a batch in hand, which its successor has long overtaken."""
     scene.notes["wakes in"] = mood = scene.random.choice(["traffic", "silence"])
-    async with scene.copy(name) as successor:
-        async with scene.in_mid_batch(name) as process:
-            process.suspend()
-        try:
-            await asyncio.sleep(SESSION_SECONDS + 1)
+    async with scene.in_mid_batch(name) as process:
+        process.suspend()
+    try:
+        async with scene.copy(name) as successor:
             await scene.caught_up(name)
             # In silence, no later record covers for an offset that it sets back.
             with scene.traffic.paused() if mood == "silence" else nullcontext():
-                await asyncio.sleep(scene.random.uniform(1, 3))
+                await asyncio.sleep(scene.random.uniform(1, 2))
                 process.resume()
                 await asyncio.sleep(scene.random.uniform(2, 3))
                 await _leave(successor)
                 await asyncio.sleep(2)
                 await scene.caught_up(name)
-        finally:
-            process.resume()
+    finally:
+        process.resume()
 
 
 async def join_and_leave(name, scene):
@@ -136,6 +134,17 @@ async def full_replay(scene):
     await scene.run("up", "--detach")
 
 
+async def restore(scene):
+    """All that Redis took after a backup under traffic is thrown away."""
+    await scene.run("backup", path := scene.segue.home.parent / "backup.zip")
+    await scene.traffic.scrobble(200)
+    await asyncio.sleep(scene.random.uniform(1, 3))
+    await scene.run("down")
+    restored = json.loads(await scene.run("restore", path, "--replace", "--json"))
+    scene.notes["records"] = restored["records"]
+    await scene.run("up", "--detach")
+
+
 async def kill_segue_up(victims, scene):
     segue = scene.segue
     if victims == "while starting":
@@ -179,5 +188,5 @@ FAULTS = {
     **_each(crash_in_model_change, ["trainer", "index", "centroids", "redis", "kafka"]),
     **_each(damaged_model, ["shareable", "private", "track-graph"]),
     **_each(kill_segue_up, ["its supervisor", "all that it runs", "while starting"]),
-    **{fault.__name__: fault for fault in (redis_out_of_memory, poison, full_replay, backlog)},
+    **{it.__name__: it for it in (redis_out_of_memory, poison, full_replay, restore, backlog)},
 }

@@ -35,6 +35,7 @@ class Scene:
     def __init__(self, segue, traffic, client, store, random):
         self.segue, self.traffic, self.client = segue, traffic, client
         self.store, self.random = store, random
+        self.is_sabotaged = False  # then offsets say nothing of what is finished
         self.notes = {}  # what the present fault has measured
 
     async def run(self, *arguments):
@@ -73,23 +74,30 @@ class Scene:
     async def in_mid_batch(self, name):
         """Holds Redis still once the service has work, so that it cannot finish that."""
         redis, own = await self.process("redis"), await self.process(name)
-        with frozen(own):
-            await self.traffic.scrobble(self.random.randint(20, 100))
-            if name == "trainer":
-                with suppress(DeadlineExceeded):
-                    await self.client.forward(Topic.TRAINING, Train(), timeout=0.2)
-            # Others feed it meanwhile, unless a copy takes the work.
-            for _ in range(30):
-                if await self.lag(name):
-                    break
-                await asyncio.sleep(0.1)
-            redis.suspend()
-        try:
-            await asyncio.sleep(self.random.uniform(0.2, 0.6))
-            self.notes["unfinished"] = await self.lag(name)
-            yield own
-        finally:
-            redis.resume()
+        for _ in range(10):
+            with frozen(own):
+                await self._give_work(name)
+                redis.suspend()
+            try:
+                await asyncio.sleep(self.random.uniform(0.2, 0.6))
+                if unfinished := self.is_sabotaged or await self.lag(name):
+                    self.notes["unfinished"] = unfinished
+                    yield own
+                    return
+            finally:
+                redis.resume()
+        raise AssertionError(f"{name} was never caught with unfinished records")
+
+    async def _give_work(self, name):
+        await self.traffic.scrobble(self.random.randint(20, 100))
+        if name == "trainer":
+            with suppress(DeadlineExceeded):
+                await self.client.forward(Topic.TRAINING, Train(), timeout=0.3)
+        elif name == "gateway":
+            await self.traffic.come_and_go()
+        elif name in ("refiner", "index"):
+            await self.segue.produce(INPUTS[name][0], [{"model": "any"}])
+        await until(lambda: self.lag(name), f"work for {name}")
 
     @asynccontextmanager
     async def copy(self, name):

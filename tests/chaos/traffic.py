@@ -8,7 +8,7 @@ from contextlib import asynccontextmanager, contextmanager, suppress
 
 import httpx
 
-from segue.contracts.edits import DeleteListen
+from segue.contracts.edits import DeleteListen, EraseListener
 from segue.contracts.scrobbles import Scrobble
 from segue.errors import DeadlineExceeded, SegueError, Unavailable
 from tests.integration.gateway.callers import listen
@@ -59,12 +59,13 @@ class Traffic:
         async def repeat(deed, pause):
             while flows and await self._may_go_on.wait():
                 await deed()
-                await asyncio.sleep(self._random.expovariate(1 / pause))
+                await asyncio.sleep(self._random.uniform(0, 2 * pause))
 
         async with asyncio.TaskGroup() as tasks:
             tasks.create_task(repeat(lambda: self.scrobble(self._random.randint(1, 4)), 0.1))
             tasks.create_task(repeat(self._submit, 0.3))
             tasks.create_task(repeat(self._delete, 0.5))
+            tasks.create_task(repeat(self.come_and_go, 0.7))
             for _ in range(2):
                 tasks.create_task(repeat(self.ask, 0.2))
             yield
@@ -92,6 +93,17 @@ class Traffic:
             self.wrongs.append(f"a request took {took:.1f} s")
         self.outcomes[outcome] += 1
         return outcome == "answered"
+
+    async def come_and_go(self):
+        """A listener who scrobbles and is erased, and of whom the ledger therefore has nothing."""
+        user = f"passing_{self._random.getrandbits(48)}"
+        listens = [each | {"user": user} for each in self.take(5)]
+        sent = [Scrobble(**each) for each in listens]
+        if await _until_acknowledged(lambda: self._client.scrobble(sent, timeout=DEADLINE)) > 1:
+            self.note(listens)
+        else:
+            erasure = EraseListener(user=user)
+            await _until_acknowledged(lambda: self._client.edit(erasure, timeout=DEADLINE))
 
     async def _submit(self):
         (one,) = self.take(1)

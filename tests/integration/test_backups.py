@@ -1,6 +1,7 @@
 import asyncio
 import json
 import shutil
+from pathlib import Path
 from zipfile import ZipFile
 
 import pytest
@@ -17,7 +18,9 @@ from segue.simulation.listeners import simulate
 from segue.store import dumps
 from segue.store.store import Store
 from segue.streams.offsets import Offsets
+from tests import servers
 from tests.builders import MONDAY, scrobble
+from tests.instance import Instance, eventually
 from tests.integration.batch import assert_state_is_that_of
 from tests.integration.gateway.callers import Caller
 from tests.stored import FOLDER, LISTENERS, told_by
@@ -83,7 +86,9 @@ async def test_a_backup_taken_under_traffic_catches_up_to_the_same_answers(besid
     with Redis.from_url(segue.settings.redis) as redis:
         redis.delete(*redis.scan_iter(f"{segue.settings.namespace}:*", 10_000))
     shutil.rmtree(segue.home / "models")
-    restored = segue.json("restore", tmp_path / "it.zip")
+    # The home remembers its servers.
+    at_home = Instance(segue.home, namespace=segue.settings.namespace)
+    restored = at_home.json("restore", tmp_path / "it.zip")
 
     assert restored["continues"]
     assert len(late) < restored["records"] < len(late) + 100
@@ -102,7 +107,8 @@ def test_every_key_is_carried_and_no_other_namespace_is_touched(segue, beside, t
     source.run("backup", tmp_path / "again.zip")
     target.run("restore", tmp_path / "again.zip")
     assert "--replace" in target.error("restore", STORED)
-    target.run("restore", tmp_path / "again.zip", "--replace")
+    assert "--accept-gap" in target.error("restore", STORED, "--replace")
+    target.run("restore", tmp_path / "again.zip", "--replace", "--accept-gap")
 
     carried, original = keys_of(target), keys_of(source)
     del original["{all}:sweeps"]
@@ -167,7 +173,31 @@ async def test_nothing_opens_a_store_whose_restore_was_cut_short(beside):
     assert segue.json("status")["users"] == 11
 
 
+def test_a_backup_replaces_no_better_file(beside, tmp_path):
+    full, other = shutil.copy(STORED, tmp_path), tmp_path / "listens.csv"
+    other.write_text("mine")
+    (segue := beside()).run("replay")
+    assert "over twice as many" in segue.error("backup", full)
+    assert "not a whole file from" in segue.error("backup", other)
+
+    segue.run("restore", STORED)
+    shutil.rmtree(segue.home / "models")
+    assert "cannot be used" in segue.error("backup", full)
+    assert (Path(full).read_bytes(), other.read_text()) == (STORED.read_bytes(), "mine")
+
+
 def test_offsets_stay_while_a_service_runs(segue, tmp_path):
     servers = {"kafka_servers": segue.settings.kafka, "redis_url": segue.settings.redis}
-    error = type(segue)(tmp_path / "elsewhere", **servers).error("replay")
+    error = Instance(tmp_path / "elsewhere", **servers).error("replay")
     assert "Stop every service first" in error
+
+
+async def test_a_service_writes_nothing_to_a_store_that_was_replaced_under_it(beside, tmp_path):
+    segue = beside(buckets=4)
+    segue.home.mkdir()
+    with servers.Processes() as processes, Redis.from_url(segue.settings.redis) as redis:
+        servers.start_services(processes, segue, {"centroids": 1})
+        redis.delete(*redis.scan_iter(f"{segue.settings.namespace}:*", 10_000))
+        await segue.produce("scrobbles", [scrobble()])
+        eventually(lambda: "The store was emptied" in (segue.home / "centroids-0.log").read_text())
+    assert not [key for key in keys_of(segue) if "listens" in key]

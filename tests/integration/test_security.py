@@ -178,10 +178,14 @@ def test_topics_take_none_of_the_clusters_defaults_and_a_compacted_one_is_refuse
         ({"kafka_ca_file": __file__}, "PEM"),
         ({"redis_ca_file": None}, "certificate verify failed"),
         ({"redis_url": "redis://:secret@127.0.0.1:1"}, "rediss://"),
+        ({"redis_url": "rediss://:secret/word@127.0.0.1:1"}, "percent-encoded"),
+        ({"kafka_servers": "127.0.0.1:secret"}, "SEGUE_KAFKA_SERVERS"),
     ],
 )
 def test_a_refusal_names_its_cause(guarded, tmp_path, changes, cause):
-    error = guarded.instance(tmp_path / "home", **changes).error("status")
+    segue = guarded.instance(tmp_path / "home")
+    segue.env |= {f"SEGUE_{name.upper()}": value or "" for name, value in changes.items()}
+    error = segue.error("status")
     assert cause in error
     assert len(error.splitlines()) == 1
     assert "secret" not in error

@@ -71,7 +71,7 @@ def restore(
     path: File,
     replace: Annotated[bool, Option("--replace", help="Delete what the store holds.")] = False,
     accept_gap: Annotated[
-        bool, Option("--accept-gap", help="Even if later records have expired from Kafka.")
+        bool, Option("--accept-gap", help="Even if Kafka lacks what came after it.")
     ] = False,
     as_json: AsJson = False,
 ) -> None:

@@ -32,7 +32,7 @@ def start(settings: Settings) -> bool:
             return False
         stop(settings)
         try:
-            _launch(settings, SERVICES)
+            _launch(settings.as_last_started(), SERVICES)
             _wait_for_services(settings)
         except BaseException:
             stop(settings)
@@ -45,6 +45,7 @@ def servers_alone(settings: Settings) -> Iterator[None]:
     """Runs the servers that `segue up` would, without the services. The topics then exist."""
     if running(settings):
         raise SegueError("Stop the instance first, with `segue down`.")
+    settings = settings.as_last_started()
     if settings.kafka_servers and settings.redis_url:
         asyncio.run(_check_servers(settings, kafka=True, redis=True))
         yield
@@ -160,6 +161,7 @@ def _plan(settings: Settings) -> Instance:
         servers=[name for name, address in named.items() if not address],
         kafka_servers=settings.kafka_servers or f"{LOOPBACK}:{ports['kafka']}",
         redis_url=settings.redis_url or f"redis://:{password}@{LOOPBACK}:{ports['redis']}/0",
+        models_url=settings.models_url,
         http=settings.http_url(settings.http_port or ports["http"]),
     )
 

@@ -42,11 +42,9 @@ async def write_backup(file: IO[bytes], store: Store, checkpoint: Checkpoint) ->
 
 
 def read_manifest(backup: ZipFile) -> Manifest:
-    """Checks the whole file. Raises one of what zipfile and pydantic raise."""
+    """Raises one of what zipfile and pydantic raise."""
     written = from_json(backup.read(_MANIFEST))
     require_readable(written["format"], "The backup")
-    if damaged := backup.testzip():
-        raise ValueError(f"{damaged} is damaged")
     return Manifest.model_validate(written)
 
 
@@ -63,6 +61,8 @@ async def _write(
     file: IO[bytes], store: Store, version: Version, checkpoint: Checkpoint
 ) -> Manifest:
     totals = await store.histories.totals()
+    if version.is_model:
+        store.files.check(version)
     manifest = Manifest(
         format=present_format(),
         buckets=store.database.buckets,

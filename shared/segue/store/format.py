@@ -42,3 +42,15 @@ async def open_format(database: Database) -> None:
             ("HSET", key, "version", reached, "buckets", database.buckets),
             guard=Guard(key, {"version": version or b""}),
         )
+
+
+async def require_same_store(database: Database) -> None:
+    """For a process that has had the store open for a while."""
+    (found,) = await database.call(
+        ("HMGET", database.global_key("format"), "version", "buckets", "restoring")
+    )
+    if found != [b"%d" % present_format(), b"%d" % database.buckets, None]:
+        raise SegueError(
+            "The store was emptied, replaced or migrated while this service ran. If Redis has "
+            "lost its data, see `segue restore` and `segue replay`."
+        )

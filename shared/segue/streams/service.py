@@ -6,7 +6,7 @@ import logging
 import os
 import sys
 from collections.abc import AsyncIterator, Awaitable, Callable, Iterable, Sequence
-from contextlib import AsyncExitStack, asynccontextmanager
+from contextlib import AsyncExitStack, asynccontextmanager, suppress
 from dataclasses import dataclass
 from functools import partial
 from typing import Any
@@ -21,6 +21,7 @@ from segue.contracts.scrobbles import Rejection
 from segue.contracts.topics import Namespace, Topic
 from segue.errors import Unavailable
 from segue.settings import Settings
+from segue.store.format import require_same_store
 from segue.store.store import Store
 from segue.streams import freshness, metrics
 from segue.streams.bundles import Record as Record
@@ -37,6 +38,7 @@ log = logging.getLogger("segue")
 
 # On a shared machine, these give way to the services that somebody is waiting for.
 _PATIENT = ("transitions", "refiner", "index", "trainer")
+_WATCH_SECONDS = 5
 
 
 @dataclass(frozen=True)
@@ -118,4 +120,13 @@ async def _run(name: str, main: Callable[[Service], Awaitable[None]], settings: 
         health.probes |= {"redis": store.database.ping, "kafka": service.ping_kafka}
         if name in metrics.LAG_OBSERVERS:
             health.surveys.append(Survey(partial(read_lag, settings)))
-        await main(service)
+        async with asyncio.TaskGroup() as tasks:
+            tasks.create_task(_watch_store(store))
+            await main(service)
+
+
+async def _watch_store(store: Store) -> None:
+    while True:
+        await asyncio.sleep(_WATCH_SECONDS)
+        with suppress(Unavailable):
+            await require_same_store(store.database)
