@@ -1,18 +1,14 @@
 """The async client that other Python services use. It needs only the plain install."""
 
-import asyncio
 import time
-from collections.abc import AsyncIterator, Iterable, Sequence
-from contextlib import AsyncExitStack, asynccontextmanager
+from collections.abc import Iterable, Sequence
 from datetime import UTC, datetime, timedelta
 from itertools import groupby
 from operator import attrgetter
-from typing import Any, Self, TypeVar
-from uuid import uuid4
+from typing import Any, TypeVar
 
-from aiokafka import AIOKafkaConsumer, TopicPartition
 from pydantic import ValidationError
-from pydantic_core import from_json, to_json
+from pydantic_core import to_json
 
 from segue.contracts.edits import Edit, Shown
 from segue.contracts.fields import explain
@@ -30,43 +26,19 @@ from segue.contracts.requests import (
     UseModel,
 )
 from segue.contracts.scrobbles import Scrobble, rejection_of, to_records
-from segue.contracts.topics import Namespace, Topic
-from segue.errors import BadRequest, DeadlineExceeded, error_for
-from segue.settings import Settings
-from segue.streams.kafka import Kafka
+from segue.contracts.topics import Topic
+from segue.errors import BadRequest
+from segue.streams.connection import Connection
 from segue.streams.offsets import Offsets
 
 S = TypeVar("S", bound=Success)
 
 
-class Client:
+class Client(Connection):
     """Use it as `async with Client() as segue`. One client serves any number of tasks.
 
     Every call takes `timeout` in seconds, and raises only subclasses of `SegueError`.
     """
-
-    def __init__(self, settings: Settings | None = None) -> None:
-        self._settings = settings = settings or Settings.load()
-        self._kafka = Kafka(settings)
-        self._namespace = Namespace(settings.namespace)
-        self._stack = AsyncExitStack()
-        self._waiting: dict[bytes, asyncio.Future[bytes]] = {}
-        self._listening = False
-        self._lock = asyncio.Lock()
-
-    async def __aenter__(self) -> Self:
-        async with AsyncExitStack() as stack, self._within(DEFAULT_DEADLINE, "Kafka"):
-            # Not lz4: at aiokafka's level it takes seven times as long.
-            producer = self._kafka.producer(compression_type="snappy", max_batch_size=1 << 19)
-            self._producer = await stack.enter_async_context(producer)
-            self._cluster = await self._producer.client.fetch_all_metadata()
-            self._namespace.check_exists(self._cluster.topics())
-            self._stack = stack.pop_all()
-        return self
-
-    async def __aexit__(self, *_: object) -> None:
-        await self._stack.aclose()
-        self._listening = False
 
     async def scrobble(
         self, scrobbles: Iterable[Scrobble], *, timeout: float = DEFAULT_DEADLINE
@@ -168,19 +140,6 @@ class Client:
         """Returns once that model, which the instance has kept, serves."""
         return await self._ask(Topic.TRAINING, UseModel, {"model": model}, Trained, timeout)
 
-    async def send(
-        self,
-        topic: Topic,
-        records: Iterable[tuple[str, bytes]],
-        *,
-        timeout: float = DEFAULT_DEADLINE,
-    ) -> None:
-        """Publishes keys and values that are already encoded."""
-        name = self._namespace.topic(topic)
-        async with self._within(timeout, "Kafka"):
-            sent = [await self._producer.send(name, value, key.encode()) for key, value in records]
-            await asyncio.gather(*sent)
-
     async def _ask(
         self,
         topic: Topic,
@@ -194,54 +153,3 @@ class Client:
         except ValidationError as error:
             raise BadRequest(explain(error)) from None
         return answer.model_validate(await self.forward(topic, request, timeout=timeout))
-
-    async def forward(self, topic: Topic, request: Request, *, timeout: float) -> Any:
-        """Asks with a request that is already made, and returns the reply as plain JSON."""
-        correlation = uuid4().hex.encode()
-        headers = [
-            ("reply_to", self._namespace.topic(Topic.REPLIES).encode()),
-            ("correlation_id", correlation),
-        ]
-        self._waiting[correlation] = asyncio.get_running_loop().create_future()
-        try:
-            who = "The trainer" if topic is Topic.TRAINING else "The recommender"
-            async with self._within(timeout, who):
-                await self._listen()
-                name = self._namespace.topic(topic)
-                await self._producer.send_and_wait(name, to_json(request), headers=headers)
-                reply = from_json(await self._waiting[correlation])
-        finally:
-            del self._waiting[correlation]
-        if not reply["ok"]:
-            raise error_for(reply["error"]["code"], reply["error"]["message"])
-        return reply
-
-    async def _listen(self) -> None:
-        """Begins to read replies, from the topic's present end, before the first request."""
-        async with self._lock:
-            if self._listening:
-                return
-            consumer = await self._stack.enter_async_context(self._kafka.consumer())
-            topic = self._namespace.topic(Topic.REPLIES)
-            numbers = self._cluster.partitions_for_topic(topic)
-            consumer.assign([TopicPartition(topic, number) for number in numbers])
-            await consumer.seek_to_end()
-            self._stack.callback(asyncio.create_task(self._pass_replies(consumer)).cancel)
-            self._listening = True
-
-    async def _pass_replies(self, consumer: AIOKafkaConsumer) -> None:
-        async for record in consumer:
-            waiting = self._waiting.get(dict(record.headers).get("correlation_id", b""))
-            if waiting and not waiting.done():
-                waiting.set_result(record.value)
-
-    @asynccontextmanager
-    async def _within(self, seconds: float, who: str) -> AsyncIterator[None]:
-        try:
-            with self._kafka.outages():
-                async with asyncio.timeout(seconds):
-                    yield
-        except TimeoutError:
-            raise DeadlineExceeded(
-                f"{who} did not answer within {seconds:g} s. See `segue status`."
-            ) from None
