@@ -1,3 +1,4 @@
+import os
 from importlib.metadata import version
 
 import polars as pl
@@ -55,6 +56,14 @@ def test_recommend_from_liked_songs(segue, simulation):
     items = segue.json("recommend", "--like", f"{artist} - {track}", "-n", "7")["items"]
     assert len({item["artist"] for item in items} - {artist}) == 7
     assert items[0]["reason"] in segue.run("recommend", "--like", f"{artist} - {track}")
+
+
+def test_an_export_names_a_missing_folder_and_replaces_no_pipe(segue, tmp_path):
+    export = "user", "export", "simulated_002", "--output"
+    assert f"no folder {tmp_path / 'gone'}." in segue.error(*export, tmp_path / "gone" / "a.zip")
+    os.mkfifo(pipe := tmp_path / "pipe")
+    assert "not a plain file" in segue.error(*export, pipe)
+    assert pipe.is_fifo()
 
 
 def test_the_status_table_hides_the_password(segue):
