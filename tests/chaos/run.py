@@ -53,7 +53,11 @@ async def endure(scene, name):
         await scene.caught_up("centroids")
         await until(traffic.ask, "an answer")
         scene.notes["over"] = time.monotonic() - began
-    await scene.run("status", "--wait")
-    await assert_state_is_that_of(scene.segue, traffic.ledger.values())
-    assert not traffic.wrongs, traffic.wrongs
+    await check(scene)
     return scene.notes
+
+
+async def check(scene):
+    await scene.run("status", "--wait")
+    await assert_state_is_that_of(scene.segue, scene.traffic.ledger.values())
+    assert not scene.traffic.wrongs, scene.traffic.wrongs

@@ -35,7 +35,6 @@ class Scene:
     def __init__(self, segue, traffic, client, store, random):
         self.segue, self.traffic, self.client = segue, traffic, client
         self.store, self.random = store, random
-        self.is_sabotaged = False  # then offsets say nothing of what is finished
         self.notes = {}  # what the present fault has measured
 
     async def run(self, *arguments):
@@ -80,7 +79,7 @@ class Scene:
                 redis.suspend()
             try:
                 await asyncio.sleep(self.random.uniform(0.2, 0.6))
-                if unfinished := self.is_sabotaged or await self.lag(name):
+                if unfinished := await self.lag(name):
                     self.notes["unfinished"] = unfinished
                     yield own
                     return

@@ -32,7 +32,7 @@ async def assert_state_is_that_of(instance, scrobbles):
     ):
         stored[listener].add((time, spellings[spelling][:2]))
     lost = sum(len(history - stored[listener]) for listener, history in histories.items())
-    assert not lost, f"{lost} listens are lost"
+    assert not lost, f"listens lost: {lost}"
     assert stored == histories
     assert (totals.users, totals.listens) == (len(histories), sum(map(len, histories.values())))
     assert set(weeks.listener.tolist()) == set(histories)

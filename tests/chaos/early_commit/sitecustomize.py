@@ -1,6 +1,10 @@
-"""With this folder on PYTHONPATH, the centroids service commits what it has only fetched."""
+"""With this folder on PYTHONPATH, the centroids service can be made to commit too early.
+
+It does so while its home holds a file called `commit-early`.
+"""
 
 import sys
+from pathlib import Path
 
 if "centroids" in sys.orig_argv:
     from segue.streams.batches import Inbox
@@ -9,7 +13,8 @@ if "centroids" in sys.orig_argv:
 
     async def fetch_and_commit(self, *arguments):
         records = await fetch(self, *arguments)
-        self.finish()
+        if Path("commit-early").exists():
+            self.finish()
         return records
 
     Inbox.fetch = fetch_and_commit
