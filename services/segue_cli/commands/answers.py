@@ -8,14 +8,14 @@ from typer import Argument, Option, Typer
 from segue.contracts.requests import DEFAULT_STRATEGY, Strategy
 from segue.errors import SegueError
 from segue_cli import tables
-from segue_cli.commands.asking import (
+from segue_cli.commands.asking import ask
+from segue_cli.commands.options import (
     AsJson,
     HistoryDays,
     HistoryUntil,
     Library,
     NotShownDays,
     User,
-    ask,
 )
 from segue_cli.terminal import notices, show
 

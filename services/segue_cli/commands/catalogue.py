@@ -9,7 +9,7 @@ from typer import Argument, Typer
 from segue.errors import SegueError
 from segue.settings import Settings
 from segue_cli import tables
-from segue_cli.commands.asking import AsJson
+from segue_cli.commands.options import AsJson
 from segue_cli.reports import ImportReport
 from segue_cli.terminal import notices, show
 

@@ -6,7 +6,7 @@ from typing import Annotated
 from typer import Argument, Option, Typer
 
 from segue.errors import SegueError
-from segue_cli.commands.asking import AsJson, DateFormat, Timezone, seconds
+from segue_cli.commands.options import AsJson, DateFormat, Timezone, seconds
 from segue_cli.terminal import notices, show
 
 app = Typer()

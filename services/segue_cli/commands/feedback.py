@@ -12,7 +12,8 @@ from segue.contracts.fields import explain
 from segue.contracts.music import readings
 from segue.errors import SegueError
 from segue_cli import tables
-from segue_cli.commands.asking import AsJson, User, ask, seconds
+from segue_cli.commands.asking import ask
+from segue_cli.commands.options import AsJson, User, seconds
 from segue_cli.terminal import notices, printable, show
 
 if TYPE_CHECKING:

@@ -12,7 +12,7 @@ from segue.contracts.topics import SERVICES
 from segue.errors import SegueError
 from segue.settings import Settings
 from segue_cli import tables
-from segue_cli.commands.asking import AsJson
+from segue_cli.commands.options import AsJson
 from segue_cli.terminal import notices, show, working
 
 app = Typer()

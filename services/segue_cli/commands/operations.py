@@ -7,7 +7,7 @@ from typing import Annotated
 from typer import Argument, Context, Option, Typer
 
 from segue.settings import Settings
-from segue_cli.commands.asking import AsJson
+from segue_cli.commands.options import AsJson
 from segue_cli.terminal import show
 
 app = Typer()

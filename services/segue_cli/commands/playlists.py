@@ -9,14 +9,8 @@ from typer import Option, Typer
 from segue.contracts.playlists import Entry, Method
 from segue.errors import SegueError
 from segue_cli import tables
-from segue_cli.commands.asking import (
-    AsJson,
-    HistoryDays,
-    HistoryUntil,
-    Library,
-    NotShownDays,
-    ask,
-)
+from segue_cli.commands.asking import ask
+from segue_cli.commands.options import AsJson, HistoryDays, HistoryUntil, Library, NotShownDays
 from segue_cli.commands.programmes import Shared, save_programme
 from segue_cli.terminal import notices, show
 

@@ -12,7 +12,8 @@ from segue.contracts.playlists import DeletePlaylist, Entry, SavedProgrammes, Sa
 from segue.errors import SegueError
 from segue.settings import Settings
 from segue_cli import tables
-from segue_cli.commands.asking import AsJson, ask
+from segue_cli.commands.asking import ask
+from segue_cli.commands.options import AsJson
 from segue_cli.terminal import notices, printable, show
 
 if TYPE_CHECKING:

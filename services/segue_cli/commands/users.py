@@ -10,7 +10,7 @@ from typer import Argument, BadParameter, Option, Typer
 from segue.contracts.fields import NAME, UNIX_TIME, explain
 from segue.settings import Settings
 from segue_cli import user_reports
-from segue_cli.commands.asking import AsJson, seconds
+from segue_cli.commands.options import AsJson, seconds
 from segue_cli.terminal import notices, printable, show
 
 app = Typer()
