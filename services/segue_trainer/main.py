@@ -82,7 +82,8 @@ async def ask_when_due(service: Service) -> None:
         totals = await service.health.through_outages(lambda: totals_of(store))
         try:
             settled = has_settled(await store.models.last_attempt(), before, totals)
-            if settled and await is_needed(store, totals):
+            # Steady traffic must not keep a damaged model waiting.
+            if await (is_needed(store, totals) if settled else is_damaged(store)):
                 async with Client(service.settings) as client:
                     await client.train(only_if_due=True)
         except SegueError as error:

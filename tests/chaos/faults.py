@@ -104,7 +104,7 @@ async def crash_in_model_change(name, scene):
 
 
 async def damaged_model(file, scene):
-    """The services that hold it in memory are killed too, so that they have to read it."""
+    """Some of the services that hold it in memory are killed too, and have to read it."""
     version = await scene.store.models.serving()
     folder = version.name if file == "private" else version.model
     path = scene.segue.home / "models" / "segue" / folder / f"{file}.npz"
@@ -113,9 +113,10 @@ async def damaged_model(file, scene):
         path.unlink()
     else:
         path.write_bytes(data[: len(data) // 2] + bytes(len(data) // 4) * (harm == "zeroed"))
-    for name in ("centroids", "index", "recommender"):
+    others = scene.random.sample(["centroids", "index"], scene.random.randint(0, 2))
+    for name in ("recommender", *others):
         (await scene.process(name)).kill()
-    scene.notes["harm"] = harm
+    scene.notes |= {"harm": harm, "also killed": " and ".join(others) or "none"}
 
 
 async def poison(scene):

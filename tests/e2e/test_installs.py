@@ -23,6 +23,9 @@ def test_the_four_commands_work_from_a_wheel(tmp_path):
     uv("build", "--wheel", "--out-dir", tmp_path, ROOT)
     url = next(tmp_path.glob("*.whl")).as_uri()
     programs = install(tmp_path / "venv", f"segue[server] @ {url}")
+    # Once, or each service would compile the same libraries.
+    modules = "segue_trainer.main, segue_gateway.main, segue_refiner.main"
+    subprocess.run([programs / "python", "-c", f"import {modules}"], cwd=tmp_path, check=True)
     with Instance(tmp_path / "home", command=programs / "segue").running() as segue:
         segue.run("import", listens)
         segue.run("train")

@@ -20,5 +20,8 @@ async def test_a_redis_cluster_holds_the_same_state_and_answers(beside, tmp_path
             kept = [each for each in listens.to_dicts() if each["user"] != "simulated_002"]
             await assert_state_is_that_of(segue, kept)
             assert len(segue.json("recommend", "simulated_001")["items"]) == 20
+            segue.run("backup", tmp_path / "backup.zip")
+        segue.run("restore", tmp_path / "backup.zip", "--replace")
+        await assert_state_is_that_of(segue, kept)
         with servers.clients(urls) as nodes:
             assert all(node.dbsize() > 10 for node in nodes)

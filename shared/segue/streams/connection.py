@@ -79,11 +79,13 @@ class Connection:
         async with self._lock:
             if self._listening:
                 return
-            consumer = await self._stack.enter_async_context(self._kafka.consumer())
             topic = self._namespace.topic(Topic.REPLIES)
             numbers = self._cluster.partitions_for_topic(topic)
-            consumer.assign([TopicPartition(topic, number) for number in numbers])
-            await consumer.seek_to_end()
+            async with AsyncExitStack() as stack:  # or each try in an outage would leave one open
+                consumer = await stack.enter_async_context(self._kafka.consumer())
+                consumer.assign([TopicPartition(topic, number) for number in numbers])
+                await consumer.seek_to_end()
+                await self._stack.enter_async_context(stack.pop_all())
             self._stack.callback(asyncio.create_task(self._pass_replies(consumer)).cancel)
             self._listening = True
 
