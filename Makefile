@@ -19,11 +19,12 @@ test: $(INSTALLED) ## Run all tests; they start the servers that they need
 	@$(MAKE) --no-print-directory --jobs 2 --keep-going --output-sync test-commands test-parts
 
 # Two halves of about the same length, each with servers of its own.
+FIRST_HALF := tests/e2e tests/fuzz tests/integration/test_security.py
 test-commands:
-	$(BIN)/pytest tests/e2e
+	$(BIN)/pytest $(FIRST_HALF)
 
 test-parts:
-	$(BIN)/pytest --ignore tests/e2e
+	$(BIN)/pytest $(addprefix --ignore=,$(FIRST_HALF))
 
 bench: $(INSTALLED) .venv-peers/installed ## Measure speed beside peers; ARGS="--size 0.1" is quicker
 	$(BIN)/python -m tests.bench $(ARGS)
