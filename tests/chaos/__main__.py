@@ -37,8 +37,9 @@ async def main(home, seed, names):
             recoveries += [notes["working again"]] if "working again" in notes else []
     print(f"After each of {len(names)} faults the state was that of the batch computation.")
     print(f"Listens: {len(scene.traffic.ledger):,}. Requests: {dict(scene.traffic.outcomes)}.")
-    print(f"A killed service worked again within {max(recoveries, default=0):.1f} s.")
-    return max(recoveries, default=0) <= RECOVERY_SECONDS
+    if recoveries:
+        print(f"A killed service worked again within {max(recoveries):.1f} s.")
+    return all(each <= RECOVERY_SECONDS for each in recoveries)
 
 
 if __name__ == "__main__":
