@@ -14,6 +14,7 @@ from pydantic_core import from_json
 from segue.history.playlists import owner_of
 from segue.store.database import Command, Database, Step
 from segue.store.feedback import PARTS
+from segue.store.format import format_key, read_format
 from segue.store.models import Version
 
 # By the name of each key within its bucket: its fields and values in turn. Not Redis's own DUMP,
@@ -54,13 +55,13 @@ async def is_in_use(database: Database) -> bool:
     """Whether it holds anything that a restore would destroy."""
     kept = "heads", "preferences", "shown", "accounts", "imported", "playlist-editions"
     holds = any(key.split(":")[2] in kept for key in await database.find_keys("*"))
-    return holds and not (await database.call(("HGET", _format(database), "restoring")))[0]
+    return holds and not (await read_format(database)).restoring
 
 
 async def begin_restore(database: Database) -> None:
     """Empties the store. Nothing opens it until `finish_restore`."""
-    await database.call(("HSET", _format(database), "restoring", 1))
-    await database.delete(set(await database.find_keys("*")) - {_format(database)})
+    await database.call(("HSET", format_key(database), "restoring", 1))
+    await database.delete(set(await database.find_keys("*")) - {format_key(database)})
 
 
 async def load(database: Database, bucket: str, keys: Dump) -> None:
@@ -78,8 +79,8 @@ async def finish_restore(database: Database, version: int, buckets: int) -> None
     await database.call(
         # A model that was being readied is not in the backup.
         ("HDEL", database.global_key("models"), "coming"),
-        ("HSET", _format(database), "version", version, "buckets", buckets),
-        ("HDEL", _format(database), "restoring"),
+        ("HSET", format_key(database), "version", version, "buckets", buckets),
+        ("HDEL", format_key(database), "restoring"),
     )
 
 
@@ -102,7 +103,3 @@ def _implied_by(found: Dump, version: Version) -> set[str]:
     )
     histories = ((f"listens:{it}", f"{version.name}:weeks:{it}") for it in listeners)
     return {*chain.from_iterable(histories), *(f"playlists:{owner}" for owner in owners)}
-
-
-def _format(database: Database) -> str:
-    return database.global_key("format")

@@ -1,6 +1,7 @@
 """Where the services stand in the topics that state is made from, and setting them back."""
 
 import asyncio
+from collections.abc import Iterable
 from contextlib import suppress
 from datetime import UTC, datetime
 from typing import NamedTuple
@@ -9,7 +10,7 @@ from aiokafka import TopicPartition
 from aiokafka.errors import CoordinatorNotAvailableError
 
 from segue.contracts.backups import Checkpoint
-from segue.contracts.topics import INPUTS, SERVICES, SOURCES
+from segue.contracts.topics import SERVICES, SOURCES, Namespace
 from segue.errors import SegueError
 from segue.streams.kafka import SESSION_SECONDS
 from segue.streams.offsets import Offsets
@@ -28,7 +29,7 @@ class Rewind(NamedTuple):
 async def checkpoint(offsets: Offsets) -> Checkpoint:
     time, places = datetime.now(UTC), await offsets.ends(*SOURCES)
     for service in _SOURCE_READERS:
-        done = await offsets.finished(service, await _sources_of(service, offsets))
+        done = await offsets.finished(service, _read_by(service, offsets.namespace, places))
         places |= {each: min(places[each], done[each]) for each in done}
     flat = [(*each, offset) for each, offset in places.items()]
     return Checkpoint(time=time, cluster=await offsets.cluster(), offsets=flat)
@@ -52,7 +53,7 @@ async def way_back(offsets: Offsets, to: Checkpoint | None = None) -> Rewind:
 async def rewind(offsets: Offsets, places: dict[TopicPartition, int]) -> None:
     """Kafka refuses this while a service runs."""
     for service in _SOURCE_READERS:
-        own = await _sources_of(service, offsets)
+        own = _read_by(service, offsets.namespace, places)
         async with offsets.kafka.consumer(group_id=offsets.namespace.group(service)) as consumer:
             consumer.assign(own)
             await consumer.commit({each: places[each] for each in own})
@@ -69,5 +70,7 @@ async def require_stopped(offsets: Offsets) -> None:
     raise SegueError(f"Stop every service first. These still run: {', '.join(running)}.")
 
 
-async def _sources_of(service: str, offsets: Offsets) -> list[TopicPartition]:
-    return list(await offsets.ends(*(topic for topic in INPUTS[service] if topic in SOURCES)))
+def _read_by(
+    service: str, namespace: Namespace, partitions: Iterable[TopicPartition]
+) -> list[TopicPartition]:
+    return [each for each in partitions if each.topic in namespace.inputs(service)]
