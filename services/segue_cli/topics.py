@@ -46,7 +46,7 @@ async def read_wishes(settings: Settings) -> Wishes:
     prefix = f"{settings.namespace}."
     return Wishes(
         topics=[_compare(topic, plan, found.get(topic)) for topic, plan in plans.items()],
-        principal=f"User:{settings.kafka_username or 'segue'}",
+        principal=f"User:{settings.as_last_started().kafka_username or 'segue'}",
         permissions=[
             Permission(
                 resource="topic", prefix=prefix, operations=["Read", "Write", "DescribeConfigs"]

@@ -139,6 +139,9 @@ async def test_everything_works_with_what_segue_topics_asks_for(guarded, tmp_pat
         assert segue.json("backup", tmp_path / "backup.zip")["users"] == 24
         assert segue.run("topics").count("is as it should be") == 12
     assert segue.json("restore", tmp_path / "backup.zip", "--replace")["continues"]
+    started = segue.settings.instance().model_copy(update={"kafka_username": "saved"})
+    segue.settings.instance_file.write_text(started.model_dump_json())
+    assert Instance(segue.home).json("topics")["principal"] == "User:saved"
     assert not any(PASSWORD in log.read_text() for log in (segue.home / "logs").iterdir())
 
 
